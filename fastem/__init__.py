@@ -1,0 +1,1 @@
+"""Fast extraction of entities and nested events from biomedical text."""

@@ -1,0 +1,79 @@
+"""Documents and their annotations. Offsets are Python string indices into ``Document.text``."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(slots=True)
+class Entity:
+    """A typed span of text."""
+
+    id: str
+    type: str
+    start: int
+    end: int
+    text: str
+    given: bool = True
+    """Whether it is input to event extraction (``.a1``) or part of the answer (``.a2``)."""
+    score: float | None = None
+    fragments: tuple[tuple[int, int], ...] = ()
+    """The parts of a discontinuous span; empty for a continuous one."""
+
+
+@dataclass(slots=True)
+class Trigger:
+    """The words that state an event. Events of one type on one span share it."""
+
+    start: int
+    end: int
+    text: str
+    id: str = ""
+    fragments: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(slots=True)
+class Argument:
+    """A participant of an event. ``role`` keeps its number, as in ``Theme2``."""
+
+    role: str
+    target: Entity | Event
+
+
+@dataclass(slots=True)
+class Event:
+    """A typed trigger with its arguments, and modifiers such as ``Negation``."""
+
+    id: str
+    type: str
+    trigger: Trigger
+    arguments: list[Argument] = field(default_factory=list)
+    modifiers: list[str] = field(default_factory=list)
+    score: float | None = None
+
+
+@dataclass(slots=True)
+class Document:
+    """A text, which is never rewritten, and what is known about it."""
+
+    id: str
+    text: str
+    entities: list[Entity] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    equivalences: list[list[str]] = field(default_factory=list)
+    """Groups of ids of entities that name the same thing."""
+    entities_given: bool = False
+    """Whether the input said which entities the text has, even if that is none."""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    """What extraction had to leave out, such as the work past a limit."""
+
+
+def base_role(role: str) -> str:
+    """A role without its number.
+
+    >>> base_role("Theme2")
+    'Theme'
+    """
+    return role.rstrip("0123456789") or role

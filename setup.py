@@ -1,0 +1,33 @@
+"""Compiles the kernels. FASTEM_CHECKED=1 turns Cython's bounds checks on."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = os.environ.get("FASTEM_CHECKED") == "1"
+# Fused multiply-add rounds differently, and every CPU must give the same scores.
+FLAGS = ["/O2", "/fp:precise"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+
+kernels = [
+    Extension(f"fastem._kernels.{path.stem}", [path.as_posix()], language="c++", extra_compile_args=FLAGS)
+    for path in sorted(Path("src/fastem/_kernels").glob("*.pyx"))
+]
+setup(
+    ext_modules=cythonize(
+        kernels,
+        include_path=["src"],
+        build_dir="build/checked" if CHECKED else "build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
