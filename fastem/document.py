@@ -54,6 +54,47 @@ class Event:
 
 
 @dataclass(slots=True)
+class Relation:
+    """A typed link with no trigger, such as coreference."""
+
+    id: str
+    type: str
+    arguments: list[tuple[str, str]]
+    """Pairs of a role and an id. The roles are empty in a symmetric relation."""
+
+
+@dataclass(slots=True)
+class Attribute:
+    """A property of the annotation whose id is ``target``. An event's flags are its ``modifiers`` instead."""
+
+    id: str
+    type: str
+    target: str
+    value: str = ""
+
+
+@dataclass(slots=True)
+class Normalisation:
+    """A link from the annotation whose id is ``target`` to a database entry, such as ``UniProt:P05112``."""
+
+    id: str
+    type: str
+    target: str
+    reference: str
+    text: str = ""
+
+
+@dataclass(slots=True)
+class Note:
+    """A comment on the annotation whose id is ``target``."""
+
+    id: str
+    type: str
+    target: str
+    text: str = ""
+
+
+@dataclass(slots=True)
 class Document:
     """A text, which is never rewritten, and what is known about it."""
 
@@ -68,6 +109,10 @@ class Document:
     metadata: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     """What extraction had to leave out, such as the work past a limit."""
+    relations: list[Relation] = field(default_factory=list)
+    attributes: list[Attribute] = field(default_factory=list)
+    normalisations: list[Normalisation] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 def base_role(role: str) -> str:

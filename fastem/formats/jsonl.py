@@ -1,0 +1,50 @@
+"""JSON Lines: one record a line, one document a record."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from fastem.document import Document
+from fastem.errors import FastemError, FormatError
+from fastem.formats.record_parser import from_record
+from fastem.formats.record_writer import to_record
+from fastem.formats.source import BOM, Source
+
+_OPENING = re.compile(r'\s*(\[\s*)?\{\s*("|$)')
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+def recognises(first_line: str) -> bool:
+    return _OPENING.match(first_line) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    for number, line in enumerate(source.lines(), 1):
+        # Files joined end to end have a byte-order mark at each seam.
+        line = line.removeprefix(BOM)
+        if not line or line.isspace():
+            continue
+        try:
+            document = from_record(json.loads(line), f"{source.name}-{number}", source.answers)
+        except json.JSONDecodeError as error:
+            cause = f"expected one whole JSON record on the line ({error.msg}: column {error.pos + 1})"
+            raise FormatError(source.label, number, cause) from None
+        except RecursionError:
+            raise FormatError(source.label, number, "the JSON is nested too deeply") from None
+        except ValueError as error:
+            raise FormatError(source.label, number, str(error)) from None
+        yield document
+
+
+def write(documents: Iterable[Document], stream: BinaryIO) -> None:
+    for document in documents:
+        record = to_record(document)
+        try:
+            line = _encode(record)
+        except (TypeError, ValueError) as error:
+            raise FastemError(f"cannot write the document {document.id!r} as JSON: {error}") from None
+        # UTF-8 cannot hold a lone surrogate, and its backslash form is also its JSON escape.
+        stream.write(f"{line}\n".encode(errors="backslashreplace"))
