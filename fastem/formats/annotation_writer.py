@@ -75,10 +75,10 @@ def annotation_lines(document: Document, modifier_prefix: str) -> tuple[str, str
     for link in document.normalisations:
         if not link.reference.strip():
             raise ids.error(f"a normalisation of {link.target} has no reference")
-        rest = f" {_one_line(link.reference)}\t{_one_line(link.text)}"
+        rest = f" {_one_line(link.reference)}\t{_last_column(link.text)}"
         add_property(ids.of(link), link.type, link.target, rest)
     for note in document.notes:
-        add_property(ids.of(note), note.type, note.target, f"\t{_one_line(note.text)}")
+        add_property(ids.of(note), note.type, note.target, f"\t{_last_column(note.text)}")
     for word in sorted(words):
         if word.split() != [word]:
             raise ids.error(f"a type or role in standoff or brat must be one word, not {word!r}")
@@ -87,3 +87,8 @@ def annotation_lines(document: Document, modifier_prefix: str) -> tuple[str, str
 
 def _one_line(text: str) -> str:
     return text if text.isprintable() else text.translate(_ONE_LINE)
+
+
+def _last_column(text: str) -> str:
+    """Free text at the end of a line, where a tab does no harm."""
+    return "\t".join(map(_one_line, text.split("\t")))

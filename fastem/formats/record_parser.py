@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from fastem.document import (
     Argument,
@@ -129,9 +129,9 @@ def _check_ids(document: Document, answers: bool) -> None:
         document.attributes = [item for item in document.attributes if item.target in targets]
         document.normalisations = [item for item in document.normalisations if item.target in targets]
         document.notes = [item for item in document.notes if item.target in targets]
-    for prefix, annotations in (("T", document.entities), ("E", document.events)):
+    for prefix, group in (("T", document.entities), ("E", document.events)):
         free = (name for number in count(1) if (name := f"{prefix}{number}") not in taken)
-        for annotation in annotations:
+        for annotation in group:
             annotation.id = annotation.id or next(free)
 
 
@@ -169,6 +169,9 @@ def _get(item: Record, key: str, kind: type[T], default: T | None = None) -> T:
     value = item.get(key)
     if type(value) is kind:
         return value
+    if kind is int and type(value) is float and value.is_integer():
+        # Data frames turn a column of whole numbers into floats.
+        return cast(T, int(value))
     if value is not None:
         raise ValueError(f'"{key}" must be {_KINDS[kind]}, not {excerpt(str(value))}')
     if default is None:
