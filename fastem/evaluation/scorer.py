@@ -1,0 +1,87 @@
+"""Pairing gold and predicted documents, and scoring each pair by the chosen criteria."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from fastem.document import Document
+from fastem.errors import FastemError
+from fastem.evaluation import full, ge
+from fastem.evaluation.report import Counts, Report
+
+_GE_TASKS = {"ge-task1": 1, "ge-task2": 2, "ge-task3": 3}
+CRITERIA = ("full", "core", *_GE_TASKS)
+
+
+def evaluate(
+    gold_docs: Iterable[Document],
+    predicted_docs: Iterable[Document],
+    criteria: str = "full",
+    strict: bool = False,
+) -> Report:
+    """Score predictions against the gold documents that have their ids. Neither side is changed.
+
+    ``strict`` turns off approximate span and approximate recursive matching. A gold document with no
+    prediction counts as predicting nothing; ``Report.notes`` says so.
+    """
+    if criteria not in CRITERIA:
+        raise FastemError(f"unknown criteria {criteria!r}; choose from {', '.join(CRITERIA)}")
+    task = _GE_TASKS.get(criteria)
+    golds, predictions = _by_id(gold_docs, "gold"), _by_id(predicted_docs, "predicted")
+    documents: dict[str, dict[str, Counts]] = {}
+    skipped, changed, disordered = [], [], []
+    for name, gold in golds.items():
+        predicted = predictions.get(name) or Document(name, gold.text)
+        if predicted.text.rstrip() != gold.text.rstrip():
+            changed.append(name)
+        if task is None:
+            documents[name] = full.score(gold, predicted, strict, core=criteria == "core")
+        elif not ge.skips(gold):
+            documents[name] = ge.score(gold, predicted, strict, task)
+            if ge.is_disordered(gold):
+                disordered.append(name)
+        else:
+            documents[name] = {}
+            if gold.events or predicted.events:
+                skipped.append(name)
+    remarks = {
+        "Gold documents with no prediction, counted as predicting nothing": [
+            name for name in golds if name not in predictions
+        ],
+        "Predicted documents with no gold document, left out": [n for n in predictions if n not in golds],
+        "Documents whose predicted text differs from the gold text, so offsets may disagree": changed,
+        "Documents with events but no given entities, left out": skipped,
+        "Gold documents with arguments out of the task's order, which can prevent a match": disordered,
+    }
+    notes = [f"{remark}: {len(names)} ({_some(names)})" for remark, names in remarks.items() if names]
+    if task is not None:
+        notes += _drop_foreign_types(documents, task)
+    return Report(criteria, strict, documents, notes)
+
+
+def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
+    by_id = {}
+    for document in documents:
+        if not isinstance(document, Document):
+            raise TypeError(f"expected {side} documents, such as fastem.read(path) gives")
+        if document.id in by_id:
+            raise FastemError(f"two {side} documents have the id {document.id!r}")
+        by_id[document.id] = document
+    return by_id
+
+
+def _drop_foreign_types(documents: dict[str, dict[str, Counts]], task: int) -> list[str]:
+    """Remove the rows of types that the corpus does not have, and return a note if there were any."""
+    own = ge.own_types({name for rows in documents.values() for name, row in rows.items() if row.gold}, task)
+    dropped, names = 0, set()
+    for rows in documents.values():
+        for name in rows.keys() - own:
+            dropped += rows.pop(name).predicted
+            names.add(name)
+    if not names:
+        return []
+    return [f"Predictions of types outside the task, left out: {dropped} ({_some(sorted(names))})"]
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
