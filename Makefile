@@ -10,7 +10,7 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(KERNELS)
+	PATH="$(BIN):$$PATH" cython-lint $(KERNELS)
 	$(BIN)/mypy
 	$(BIN)/pytest
 

@@ -1,1 +1,54 @@
 """Fast extraction of entities and nested events from biomedical text."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fastem.document import Argument, Document, Entity, Event, Trigger
+from fastem.errors import FastemError, FormatError, ModelError
+
+if TYPE_CHECKING:
+    from fastem.corpora.api import compare, evaluate, stats
+    from fastem.formats import read, write
+    from fastem.model import Model, load
+    from fastem.training import train, train_syntax
+
+__all__ = [
+    "Argument",
+    "Document",
+    "Entity",
+    "Event",
+    "FastemError",
+    "FormatError",
+    "Model",
+    "ModelError",
+    "Trigger",
+    "compare",
+    "evaluate",
+    "load",
+    "read",
+    "stats",
+    "train",
+    "train_syntax",
+    "write",
+]
+
+# Imported on first use, so that extraction never loads SciPy or liblinear, and reading never loads NumPy.
+_HOMES = {
+    "corpora.api": ("compare", "evaluate", "stats"),
+    "formats": ("read", "write"),
+    "model": ("Model", "load"),
+    "training": ("train", "train_syntax"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"fastem.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'fastem' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

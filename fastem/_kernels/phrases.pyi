@@ -1,0 +1,6 @@
+from fastem._kernels.graph import Graph
+from fastem._kernels.hashing import Index
+from fastem.arrays import Hashes, Ints
+
+def phrase_keys(graph: Graph, nodes: Ints, types: Hashes) -> Hashes: ...
+def widen(graph: Graph, nodes: Ints, types: Hashes, phrases: Index) -> Ints: ...

@@ -1,0 +1,3 @@
+from fastem.arrays import Ints
+
+def cut_tokens(folded: bytes, starts: Ints, ends: Ints, cuts: Ints) -> tuple[Ints, Ints, Ints]: ...

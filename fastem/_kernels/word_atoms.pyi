@@ -1,0 +1,2 @@
+ATTRIBUTES: tuple[str, ...]
+SENTENCE_ATTRIBUTES: tuple[str, ...]

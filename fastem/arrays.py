@@ -1,0 +1,28 @@
+"""The array types that pass between Python and the kernels."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Hashes = NDArray[np.uint64]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+def ints(values: object) -> Ints:
+    """Values as the contiguous 32-bit array that kernels take."""
+    return np.ascontiguousarray(values, np.int32)
+
+
+def offsets(sizes: object) -> Ints:
+    """Where each of several runs begins, then where the last ends.
+
+    >>> offsets([2, 0, 3]).tolist()
+    [0, 2, 2, 5]
+    """
+    return ints(np.concatenate(([0], np.cumsum(ints(sizes)))))
+
+
+def owners(bounds: Ints, positions: object) -> Ints:
+    """The run that each position lies in, given the runs' offsets."""
+    return ints(bounds.searchsorted(ints(positions), "right") - 1)

@@ -1,0 +1,46 @@
+"""The ``fastem`` command. Each subcommand is a module here, imported only when it is called."""
+
+from __future__ import annotations
+
+import logging
+from importlib import import_module
+from typing import Any
+
+import click
+
+from fastem.errors import FastemError
+
+COMMANDS = ("extract", "train", "train-syntax", "evaluate", "compare", "stats", "info")
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = cmd_name.replace("-", "_")
+        return getattr(import_module(f"fastem.cli.{name}"), name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        log, handler = logging.getLogger("fastem"), _Messages()
+        log.setLevel(logging.INFO)
+        log.addHandler(handler)
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `fastem extract ... | head` expects
+        except (FastemError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+        finally:
+            log.removeHandler(handler)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fastem")
+def main() -> None:
+    """Extract entities and nested events from biomedical text."""

@@ -1,0 +1,1 @@
+"""The event schema and the four detectors of EventMine."""

@@ -1,0 +1,136 @@
+"""From accepted structures, whose arguments are triggers, to events, whose arguments are events."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, product
+
+from fastem._kernels.phrases import widen
+from fastem.arrays import ints
+from fastem.document import Argument, Document, Entity, Event, Trigger
+from fastem.events.detectors import FIRST, LAST, Context, Detected
+from fastem.events.schema import TRIGGER
+
+MAX_EVENTS = 256
+"""Events of one trigger."""
+MAX_DEPTH = 16
+"""Events nested within one another."""
+
+_LEADING_ROLES = ("Theme", "Cause")
+# In the standoff format, Site2 is the site of Theme2.
+_SITE, _SITE_OWNER = "Site", "Theme"
+
+
+class Assembler:
+    """Adds the events detected in a batch to its documents."""
+
+    def __init__(self, context: Context, detected: Detected, documents: Sequence[Document]) -> None:
+        pieces, schema, nodes = context.pieces, context.schema, detected.nodes
+        self._pieces, self._documents, self._schema = pieces, documents, schema
+        rows = widen(context.graph, nodes.rows, schema.table, context.triggers.phrases)
+        owners = pieces.documents_of(nodes.heads)
+        offsets = pieces.batch.documents[owners]
+        self._owners, self._heads, self._types = owners.tolist(), nodes.heads.tolist(), nodes.types.tolist()
+        self._starts = (pieces.starts[rows[:, FIRST]] - offsets).tolist()
+        self._ends = (pieces.ends[rows[:, LAST]] - offsets).tolist()
+        self._given, self._node_margins = nodes.entities.tolist(), nodes.margins.tolist()
+        self._is_trigger = (schema.kinds[nodes.types] == TRIGGER).tolist()
+        self._links = detected.links.tolist()
+        self._ranks = [_LEADING_ROLES.index(role) if role in _LEADING_ROLES else 2 for role in schema.roles]
+        self._structures: dict[int, list[tuple[float, list[int], list[bool]]]] = defaultdict(list)
+        for (trigger, *links), margin, modifiers in zip(
+            detected.structures.tolist(), detected.margins.tolist(), detected.modifiers.tolist(), strict=True
+        ):
+            self._structures[trigger].append((margin, [link for link in links if link >= 0], modifiers))
+        self._targets: dict[int, Sequence[Entity | Event]] = {}
+        self._free_ids: dict[int, Iterator[str]] = {}
+
+    def assemble(self) -> None:
+        """Each event comes after those that it refers to."""
+        for trigger in self._structures:
+            self._resolve(trigger, 0)
+
+    def _resolve(self, node: int, depth: int) -> Sequence[Entity | Event]:
+        """What an argument that points to this node can stand for."""
+        if self._given[node] >= 0:
+            return (self._pieces.entities[self._given[node]],)
+        if node not in self._targets:
+            if depth == MAX_DEPTH:
+                self._warn(node, f"events nested over {MAX_DEPTH} deep were left out")
+                return ()
+            self._targets[node] = ()  # a cycle ends here
+            self._targets[node] = self._events(node, depth) if self._is_trigger[node] else (self._span(node),)
+        return self._targets[node]
+
+    def _span(self, node: int) -> Entity:
+        owner, start, end = self._owners[node], self._starts[node], self._ends[node]
+        document = self._documents[owner]
+        if owner not in self._free_ids:
+            taken = {entity.id for entity in document.entities}
+            self._free_ids[owner] = (name for n in count(len(taken) + 1) if (name := f"T{n}") not in taken)
+        name, score = self._schema.names[self._types[node]], _probability(self._node_margins[node])
+        entity = Entity(next(self._free_ids[owner]), name, start, end, document.text[start:end], False, score)
+        document.entities.append(entity)
+        return entity
+
+    def _events(self, node: int, depth: int) -> list[Event]:
+        document, start, end = self._documents[self._owners[node]], self._starts[node], self._ends[node]
+        trigger, name = Trigger(start, end, document.text[start:end]), self._schema.names[self._types[node]]
+        events: list[Event] = []
+        made: list[set[int]] = []
+        for margin, links, flags in sorted(self._structures.get(node, ()), reverse=True):
+            members = set(links)
+            # "A binds B" and "A binds" are rival readings: only the better one stands.
+            if any(members <= other or members >= other for other in made):
+                continue
+            roles, nodes = self._arguments(links)
+            if not all(self._resolve(other, depth + 1) for other in nodes if self._is_trigger[other]):
+                continue
+            made.append(members)
+            modifiers = [
+                modifier for modifier, flag in zip(self._schema.modifiers, flags, strict=True) if flag
+            ]
+            own = _probability(margin)
+            for targets in islice(product(*[self._resolve(other, depth) for other in nodes]), MAX_EVENTS + 1):
+                if len(events) == MAX_EVENTS:
+                    self._warn(node, f"only {MAX_EVENTS} events of one trigger were kept")
+                    return events
+                score = min(
+                    [own, *(t.score for t in targets if isinstance(t, Event) and t.score is not None)]
+                )
+                arguments = list(map(Argument, roles, targets))
+                events.append(
+                    Event(f"E{len(document.events) + 1}", name, trigger, arguments, modifiers[:], score)
+                )
+                document.events.append(events[-1])
+        return events
+
+    def _arguments(self, links: list[int]) -> tuple[list[str], list[int]]:
+        """A structure's roles, numbered where they repeat, and the nodes that fill them."""
+        ordered = sorted(
+            (self._ranks[role], role, node) for _, node, role in map(self._links.__getitem__, links)
+        )
+        roles, nodes = [self._schema.roles[role] for _, role, _ in ordered], [node for *_, node in ordered]
+        if len(set(roles)) == len(roles):
+            return roles, nodes
+        numbers = [roles[:i].count(role) for i, role in enumerate(roles)]
+        owners = [i for i, role in enumerate(roles) if role == _SITE_OWNER]
+        for site in (
+            i
+            for i, role in enumerate(roles)
+            if role == _SITE and roles.count(_SITE) <= roles.count(_SITE_OWNER)
+        ):
+            owner = min(owners, key=lambda i: abs(self._heads[nodes[i]] - self._heads[nodes[site]]))
+            owners.remove(owner)
+            numbers[site] = numbers[owner]
+        return [f"{role}{n + 1}" if n else role for role, n in zip(roles, numbers, strict=True)], nodes
+
+    def _warn(self, node: int, message: str) -> None:
+        self._pieces.warn(ints([self._heads[node]]), message)
+
+
+def _probability(margin: float) -> float:
+    """A margin squashed to between 0 and 1. It ranks events, and is not calibrated."""
+    return round(0.5 + 0.5 * margin / math.sqrt(2 + margin * margin), 4)

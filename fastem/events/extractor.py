@@ -1,0 +1,66 @@
+"""Event extraction with one trained set of detectors."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from fastem._kernels.hashing import hash_text
+from fastem.arrays import Floats, Mask, owners
+from fastem.document import Document
+from fastem.events.assembly import Assembler
+from fastem.events.detectors import PLACES, Context, Detector, detect
+from fastem.events.dictionary import Dictionary, TriggerDictionary
+from fastem.events.pieces import Pieces
+from fastem.events.schema import Schema
+from fastem.learning.classifier import Classifier, margins
+from fastem.storage import Tree
+from fastem.syntax.analyser import Analyser
+
+
+def weigh(detector: Detector, scores: Floats, settings: Tree) -> tuple[Floats, Mask]:
+    """Each label's margin, and whether it passes the detector's threshold."""
+    found = np.asarray(margins(scores, detector.allowed) + detector.prior, np.float32)
+    return found, detector.settle(found, found > settings["thresholds"][detector.name])
+
+
+class Extractor:
+    """A schema, dictionaries and four classifiers. ``advisers`` are the extractors that it stacks on."""
+
+    def __init__(self, stored: Tree, advisers: Sequence[Extractor] = ()) -> None:
+        self.schema = Schema(stored["schema"])
+        self.settings: Tree = stored["settings"]
+        self._triggers, self._cues = TriggerDictionary(stored["triggers"]), Dictionary(stored["cues"])
+        self.classifiers: dict[str, Classifier] = {
+            name: Classifier(
+                stored["detectors"][name], places, [adviser.classifiers[name] for adviser in advisers]
+            )
+            for name, places in PLACES.items()
+        }
+
+    def annotate(
+        self,
+        documents: Sequence[Document],
+        analyser: Analyser,
+        names: Mapping[str, str],
+        domain: str | None = None,
+    ) -> None:
+        """Add events, and the spans that they need, to documents that hold their given entities alone."""
+        pieces = Pieces(documents, self.schema, names)
+        words, sentences = self._triggers.candidates(pieces)
+
+        def judge(detector: Detector) -> tuple[Floats, Mask]:
+            domains = None if domain is None else np.full(len(detector.heads), hash_text(domain), np.uint64)
+            return weigh(
+                detector, self.classifiers[detector.name].scores(detector.describe, domains), self.settings
+            )
+
+        if len(words):
+            graph = pieces.graph(analyser, sentences)
+            context = Context(pieces, graph, self.schema, self._triggers, self._cues, self.settings)
+            Assembler(context, detect(context, words, judge), documents).assemble()
+        for offset, message in pieces.batch.warnings:
+            warnings = documents[owners(pieces.batch.documents, offset).item()].warnings
+            if message not in warnings:
+                warnings.append(message)

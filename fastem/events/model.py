@@ -1,0 +1,58 @@
+"""The ``events`` part of a model: one extractor, or one for each domain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from fastem.document import Document
+from fastem.errors import FastemError
+from fastem.events.extractor import Extractor
+from fastem.storage import Tree
+from fastem.syntax.analyser import Analyser
+
+
+class EventModel:
+    """Runs what any of the five methods trained."""
+
+    def __init__(self, stored: Tree) -> None:
+        self.stored = stored
+        self.domains: list[str] = stored.get("domains", [])
+        advisers = [Extractor(adviser) for adviser in stored.get("advisers", [])]
+        self._extractors = [
+            Extractor(extractor, advisers[:i] + advisers[i + 1 :])
+            for i, extractor in enumerate(stored["extractors"])
+        ]
+        self.types = sorted({name for extractor in self._extractors for name in extractor.schema.event_types})
+
+    def annotator(self, analyser: Analyser, domain: str | None) -> Callable[[Sequence[Document]], None]:
+        """A function that adds events to a batch of documents."""
+        if domain is None and len(self.domains) == 1:
+            domain = self.domains[0]
+        if domain is not None and not self.domains:
+            raise FastemError("this model is the same for every domain; leave --domain (domain=) out")
+        if self.domains and domain not in self.domains:
+            problem = (
+                "this model depends on the domain" if domain is None else f"there is no domain {domain!r}"
+            )
+            raise FastemError(f"{problem}; give --domain (domain=) one of: {', '.join(self.domains)}")
+        adapted = self.stored["method"] == "easyadapt"
+        extractor = self._extractors[0 if adapted or domain is None else self.domains.index(domain)]
+        names = self.stored["entity_names"]
+        return partial(extractor.annotate, analyser=analyser, names=names, domain=domain if adapted else None)
+
+    def info(self) -> Tree:
+        """The method, the corpora, and the vocabulary, with each event type's number of training examples."""
+        schemas = [extractor["schema"] for extractor in self.stored["extractors"]]
+        return {
+            "method": self.stored["method"],
+            "domains": self.domains,
+            "corpora": self.stored["corpora"],
+            "entity_types": sorted({name for schema in schemas for name in schema["entities"]}),
+            "entity_names": self.stored["entity_names"],
+            "event_types": {
+                name: sum(schema["events"].get(name, 0) for schema in schemas) for name in self.types
+            },
+            "roles": sorted({role for extractor in self._extractors for role in extractor.schema.roles}),
+            "modifiers": sorted({name for schema in schemas for name in schema["modifiers"]}),
+        }

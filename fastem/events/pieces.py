@@ -1,0 +1,104 @@
+"""A batch of documents cut into pieces, the vertices of the event graph."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from fastem._kernels.graph import FUNCTIONS, Graph
+from fastem._kernels.hashing import hash_texts
+from fastem._kernels.pieces import cut_tokens
+from fastem._kernels.words import ATTRIBUTES
+from fastem.arrays import Hashes, Ints, ints, owners
+from fastem.document import Document, Entity
+from fastem.events.schema import Schema
+from fastem.syntax.analyser import Analyser
+from fastem.syntax.batch import Batch
+
+_FUNCTIONS = {
+    label: FUNCTIONS.index(function)
+    for function, labels in {
+        "marker": "case mark",
+        "subject": "nsubj nsubjpass nsubj:pass",
+        "punctuation": "punct",
+        "conjunct": "conj",
+        "apposition": "appos",
+        "part": "compound nn dep flat nummod",
+    }.items()
+    for label in labels.split()
+}
+
+
+class Pieces:
+    """Documents' tokens, cut at hyphens, slashes and the edges of their given entities.
+
+    ``names`` renames entity types. Entities whose type the schema lacks take no part.
+    """
+
+    def __init__(self, documents: Sequence[Document], schema: Schema, names: Mapping[str, str]) -> None:
+        self.batch = batch = Batch.from_texts([document.text for document in documents])
+        numbers = {
+            **{old: schema.given[new] for old, new in names.items() if new in schema.given},
+            **schema.given,
+        }
+        entities: list[Entity] = []
+        spans: list[int] = []
+        for offset, document in zip(batch.documents.tolist(), documents, strict=False):
+            unknown = set()
+            for entity in document.entities:
+                if entity.given and entity.type in numbers:
+                    entities.append(entity)
+                    spans += (offset + entity.start, offset + entity.end, numbers[entity.type])
+                elif entity.given:
+                    unknown.add(entity.type)
+            for name in sorted(unknown):
+                batch.warnings.append((offset, f"the model does not know the entity type {name}"))
+        table = ints(spans).reshape(-1, 3)
+        order = np.lexsort((-table[:, 1], table[:, 0]))
+        starts, ends, types = table[order].T
+        batch.keep_together(starts, ends)
+
+        self.starts, self.ends, self.tokens = cut_tokens(
+            batch.folded, batch.starts, batch.ends, np.sort(table[:, :2], None)
+        )
+        self.sentences: Ints = self.tokens[batch.sentences]
+        self.words = batch.look_up(self.starts, self.ends)
+        self.keys: Hashes = batch.vocabulary.table[self.words, ATTRIBUTES.index("key")]
+
+        firsts, lasts = self.locate(starts, ends)
+        found = firsts <= lasts
+        self.entities = [entities[i] for i in order[found].tolist()]
+        self.entity_spans = ints(np.column_stack([firsts, lasts])[found])
+        self.entity_types = ints(types[found])
+        self._type_hashes = schema.table[self.entity_types, 0]
+
+    def locate(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+        """The first and last piece of each span, within one sentence. Mere white space ends before it starts."""
+        firsts = self.ends.searchsorted(starts, "right")
+        limits = self.sentences.take(self.sentences.searchsorted(firsts, "right"), mode="clip")
+        return ints(firsts), ints(np.minimum(self.starts.searchsorted(ends), limits) - 1)
+
+    def documents_of(self, pieces: Ints) -> Ints:
+        """The number of each piece's document."""
+        return owners(self.batch.documents, self.starts[pieces])
+
+    def graph(self, analyser: Analyser, sentences: Ints) -> Graph:
+        """Parse these sentences. The others' pieces are left unconnected."""
+        parse = analyser.parse(self.batch, sentences)
+        functions = ints([_FUNCTIONS.get(label, 0) for label in parse.label_names])
+        return Graph(
+            self.batch.folded,
+            self.batch.vocabulary.table,
+            self,
+            parse,
+            hash_texts(parse.tag_names),
+            hash_texts(parse.label_names),
+            functions,
+            self.entity_spans,
+            self._type_hashes,
+        )
+
+    def warn(self, pieces: Ints, message: str) -> None:
+        """Record that a limit was hit at these pieces."""
+        self.batch.warnings += [(start, message) for start in self.starts[pieces].tolist()]

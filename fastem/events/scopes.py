@@ -1,0 +1,70 @@
+"""The Multiple method for events: what each corpus annotates, and so which rows each class learns from."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from fastem.arrays import Hashes, Ints, Mask, ints
+from fastem.corpora import Corpus, text_key
+from fastem.events.detectors import Detector, HedgeDetector, TriggerDetector
+from fastem.events.schema import TRIGGER, Schema
+from fastem.learning.filtering import (
+    Instances,
+    filter_by_combination,
+    filter_by_dictionary,
+    infer_scopes,
+    training_rows,
+)
+
+
+class Scopes:
+    """The scopes of several corpora, whose documents are numbered in one series."""
+
+    def __init__(self, corpora: Sequence[Corpus], schema: Schema) -> None:
+        self._corpora, self._schema = corpora, schema
+        self._owners = ints(np.repeat(np.arange(len(corpora)), [len(corpus.documents) for corpus in corpora]))
+        self._is_event = schema.kinds[len(schema.given) :] == TRIGGER
+        self._related = np.zeros((len(schema.predicted),) * 2, bool)
+        for general, special in schema.rivals:
+            self._related[general, special] = self._related[special, general] = True
+        self.types: Mask = np.zeros((len(corpora), len(schema.predicted)), bool)
+        """For each corpus, the trigger detector's labels that it annotates. Known once it has been trained."""
+
+    def rows(self, detector: Detector, labels: Mask, keys: Hashes, documents: Ints) -> Mask:
+        """For each candidate, whether NONE and then each label learns from it."""
+        instances = Instances(labels, self._owners[documents], keys)
+        if isinstance(detector, TriggerDetector):
+            return self._trigger_rows(instances, documents)
+        scopes = instances.annotated(len(self._corpora))
+        if isinstance(detector, HedgeDetector):
+            rows = np.column_stack([scopes.any(axis=1), scopes])[instances.corpora]
+        else:
+            rows = training_rows(instances, filter_by_combination(instances), scopes)
+        assert detector.types is not None
+        rows[self._ceded[documents, detector.types - len(self._schema.given)]] = False
+        return rows
+
+    def _trigger_rows(self, instances: Instances, documents: Ints) -> Mask:
+        self.types = infer_scopes(instances, len(self._corpora))
+        for scope, corpus in zip(self.types, self._corpora, strict=True):
+            if corpus.scope is not None:
+                scope[self._is_event] = np.isin(self._schema.predicted, list(corpus.scope))[self._is_event]
+        self._ceded = self._shared_types()
+        # Documents that cede some types count as a corpus of their own, with a narrower scope.
+        scopes, parts = np.unique(self.types[self._owners] & ~self._ceded, axis=0, return_inverse=True)
+        by_part = Instances(instances.labels, ints(parts.ravel()[documents]), instances.keys)
+        rows = training_rows(by_part, filter_by_dictionary(by_part, scopes), scopes, self._related)
+        rows[~instances.negative & ~(instances.labels & ~self._ceded[documents]).any(axis=1)] = False
+        return rows
+
+    def _shared_types(self) -> Mask:
+        """For each document and type, whether an earlier corpus annotates that type in the same text."""
+        ceded = np.zeros((len(self._owners), self.types.shape[1]), bool)
+        holders: dict[Hashable, set[int]] = {}
+        for number, document in enumerate(d for corpus in self._corpora for d in corpus.documents):
+            earlier = holders.setdefault(text_key(document.text), set())
+            ceded[number] = self.types[list(earlier - {self._owners[number]})].any(axis=0) & self._is_event
+            earlier.add(self._owners[number])
+        return ceded

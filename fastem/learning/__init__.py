@@ -1,0 +1,1 @@
+"""Linear classifiers, and how they learn from corpora whose scopes differ."""

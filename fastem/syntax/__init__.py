@@ -1,0 +1,1 @@
+"""Sentences, tokens, tags and dependencies: the built-in analyser and spaCy behind one interface."""

@@ -1,0 +1,289 @@
+"""An arc-standard dependency parser with a narrow beam, trained by the max-violation perceptron."""
+
+cimport cython
+from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
+
+from fastem._kernels.common cimport hash_t
+from fastem._kernels.hashing cimport bucket, mix
+from fastem._kernels.perceptron cimport Linear, Perceptron
+from fastem._kernels.templates cimport MAX_TEMPLATES, Templates, apply_templates
+from fastem._kernels.window cimport COARSE, TAG, Window, token_row
+from fastem._kernels.words cimport CLASS, PREFIX, SUFFIX, WORD
+
+from fastem._kernels.window import ATTRIBUTES
+
+# s0 is the top of the stack and b0 the next token. l and r are outermost children, l2 and r2 the next in.
+PLACES = {
+    **dict.fromkeys(
+        (
+            "s0", "s1", "s2", "b0", "b1", "b2", "s0l", "s0l2", "s0r", "s0r2", "s1l", "s1l2", "s1r", "s1r2",
+            "s2l", "s0first", "s0last", "s1last", "s1next", "s0previous",
+        ),
+        ATTRIBUTES,
+    ),
+    "state": (
+        "distance", "s0lefts", "s0rights", "s1lefts", "s1rights", "s0lefttags", "s0righttags", "s1lefttags",
+        "s1righttags", "likeness", "ahead",
+    ),
+}
+ACTIONS = 3
+
+cdef enum:
+    SHIFT, LEFT, RIGHT
+
+cdef enum:
+    NOTHING = -1  # the token before the sentence, a sentinel
+    MAX_BEAM = 64
+
+
+cdef struct Side:
+    int32_t outer, inner  # the two outermost children
+    int32_t count
+    hash_t tags  # the set of the children's tags, a bit each
+
+
+cdef struct State:
+    int32_t top  # the token on top of the stack
+    int32_t first  # the first token under it
+    int32_t next  # the first token of the buffer
+    Side left, right
+    int32_t below  # the state whose top lies under this one's
+    int32_t previous, action, score
+    bint gold  # whether every action so far is the oracle's
+
+
+cdef struct Move:
+    int32_t score, state, action
+
+
+cdef inline void attach(Side* side, int32_t child, hash_t tag) noexcept nogil:
+    side.inner, side.outer = side.outer, child
+    side.count += 1
+    side.tags |= <hash_t>1 << (tag >> 58)
+
+
+@cython.final
+cdef class Search:
+    """The search through one sentence after another."""
+
+    cdef Templates templates
+    cdef Linear model
+    cdef Window window
+    cdef int width, margin
+    cdef vector[State] states  # every state made, the empty one first
+    cdef int32_t beam  # states from here on are in the beam, best first
+    cdef vector[hash_t] ahead  # by token: the next verb, conjunction or stop from there on
+    cdef hash_t[3] landmarks  # their coarse tags
+    cdef hash_t[MAX_TEMPLATES] features
+
+    cdef int start(self, int32_t sentence, const int32_t* tags) except -1 nogil:
+        cdef State empty
+        cdef int32_t token
+        cdef hash_t* row
+        self.window.load(sentence, tags)
+        empty.left.outer = empty.left.inner = empty.top = empty.first = NOTHING
+        empty.left.count = empty.next = empty.below = empty.previous = empty.action = empty.score = 0
+        empty.left.tags, empty.gold = 0, True
+        empty.right = empty.left
+        self.states.assign(1, empty)
+        self.beam = 0
+        self.ahead.assign(self.window.size + 1, 0)
+        for token in range(self.window.size - 1, -1, -1):
+            row = token_row(self.window, token)
+            self.ahead[token] = self.ahead[token + 1]
+            if row[COARSE] in (self.landmarks[0], self.landmarks[1], self.landmarks[2]):
+                self.ahead[token] = row[TAG]
+        return 0
+
+    cdef int describe(self, int32_t state) noexcept nogil:
+        cdef const State* s0 = &self.states[state]
+        cdef const State* s1 = &self.states[s0.below]
+        cdef const State* s2 = &self.states[s1.below]
+        cdef const hash_t* places[21]
+        cdef hash_t[11] facts
+        cdef int place
+        cdef int32_t[20] tokens = [
+            s0.top, s1.top, s2.top, s0.next, s0.next + 1, s0.next + 2,
+            s0.left.outer, s0.left.inner, s0.right.outer, s0.right.inner,
+            s1.left.outer, s1.left.inner, s1.right.outer, s1.right.inner,
+            s2.left.outer, s0.first, s0.next - 1, s0.first - 1, s1.top + 1, s0.top - 1,
+        ]
+        for place in range(20):
+            places[place] = token_row(self.window, tokens[place])
+        places[20] = facts
+        facts[0] = bucket(s0.top - s1.top)
+        facts[1], facts[2] = mix(s0.left.count), mix(s0.right.count)
+        facts[3], facts[4] = mix(s1.left.count), mix(s1.right.count)
+        facts[5], facts[6] = mix(s0.left.tags), mix(s0.right.tags)
+        facts[7], facts[8] = mix(s1.left.tags), mix(s1.right.tags)
+        # Conjuncts tend to look alike.
+        facts[9] = mix(
+            (places[0][WORD] == places[1][WORD]) + 2 * (places[0][SUFFIX + 2] == places[1][SUFFIX + 2])
+            + 4 * (places[0][CLASS] == places[1][CLASS]) + 8 * (places[0][PREFIX + 1] == places[1][PREFIX + 1])
+            + 16 * (places[6][WORD] == places[10][WORD])
+        )
+        facts[10] = self.ahead[s0.next]
+        return apply_templates(self.templates, places, self.features)
+
+    cdef State apply(self, int32_t state, int action, int32_t score) noexcept nogil:
+        cdef const State* s0 = &self.states[state]
+        cdef const State* s1 = &self.states[s0.below]
+        cdef State after
+        if action == SHIFT:
+            after = self.states[0]
+            after.top, after.first, after.next, after.below = s0.next, s0.next, s0.next + 1, state
+        elif action == LEFT:
+            after = s0[0]
+            after.first, after.below = s1.first, s1.below
+            attach(&after.left, s1.top, token_row(self.window, s1.top)[TAG])
+        else:
+            after = s1[0]
+            after.next = s0.next
+            attach(&after.right, s0.top, token_row(self.window, s0.top)[TAG])
+        after.previous, after.action, after.score, after.gold = state, action, score, False
+        return after
+
+    cdef int advance(self, int32_t end, int oracle) except -1 nogil:
+        """Replace the beam, which stops before `end`, by its best successors."""
+        cdef Move[MAX_BEAM + 1] moves
+        cdef int32_t[3] scores
+        cdef int32_t state, score
+        cdef int action, at, count = 0
+        cdef bint can_shift, can_reduce
+        cdef State after
+        for state in range(self.beam, end):
+            can_shift = self.states[state].next < self.window.size
+            can_reduce = self.states[state].below != 0
+            self.score(state, scores)
+            for action in range(SHIFT if can_shift else LEFT, RIGHT + 1 if can_reduce else LEFT):
+                score = self.states[state].score + scores[action]
+                at = count
+                while at > 0 and moves[at - 1].score < score:
+                    moves[at] = moves[at - 1]
+                    at -= 1
+                moves[at].score, moves[at].state, moves[at].action = score, state, action
+                count = min(count + 1, self.width)
+        self.beam = <int32_t>self.states.size()
+        for at in range(count):
+            if moves[0].score - moves[at].score > self.margin:
+                break
+            after = self.apply(moves[at].state, moves[at].action, moves[at].score)
+            after.gold = self.states[moves[at].state].gold and moves[at].action == oracle
+            self.states.push_back(after)
+        return 0
+
+    cdef inline void score(self, int32_t state, int32_t* scores) noexcept nogil:
+        if state == 0:  # the first action is forced
+            scores[SHIFT] = 0
+        else:
+            self.model.score(self.features, self.describe(state), scores)
+
+    cdef int parse(self, int32_t* heads) except -1 nogil:
+        cdef int32_t first = self.window.first, state, s0, s1
+        for _ in range(2 * self.window.size - 1):
+            self.advance(<int32_t>self.states.size(), -1)
+        state = self.beam
+        heads[first + self.states[state].top] = -1
+        while state:
+            s0 = self.states[self.states[state].previous].top
+            s1 = self.states[self.states[self.states[state].previous].below].top
+            if self.states[state].action == LEFT:
+                heads[first + s1] = first + s0
+            elif self.states[state].action == RIGHT:
+                heads[first + s0] = first + s1
+            state = self.states[state].previous
+        return 0
+
+    cdef int oracle(self, int32_t state, const int32_t* heads) noexcept nogil:
+        cdef int32_t first = self.window.first, token
+        cdef int32_t s0 = self.states[state].top, s1 = self.states[self.states[state].below].top
+        if s1 == NOTHING:
+            return SHIFT
+        if heads[first + s1] == first + s0:
+            return LEFT
+        if heads[first + s0] != first + s1:
+            return SHIFT
+        for token in range(self.states[state].next, self.window.size):
+            if heads[first + token] == first + s0:
+                return SHIFT
+        return RIGHT
+
+    cdef int learn(self, Perceptron learner, const int32_t* heads) except -1 nogil:
+        """Update where the best state most outscores the gold one. A non-projective tree is used in part."""
+        cdef int32_t gold = 0, end = 1, worst = -1, good = 0, bad = 0
+        cdef int32_t[3] scores
+        cdef int action
+        learner.time += 1
+        for _ in range(2 * self.window.size - 1):
+            action = self.oracle(gold, heads)
+            if action == SHIFT and self.states[gold].next == self.window.size:
+                break
+            self.advance(end, action)
+            end = <int32_t>self.states.size()
+            self.score(gold, scores)
+            self.states.push_back(self.apply(gold, action, self.states[gold].score + scores[action]))
+            gold = end
+            if not self.states[self.beam].gold:
+                if self.states[self.beam].score - self.states[gold].score >= worst:
+                    worst, good, bad = self.states[self.beam].score - self.states[gold].score, gold, self.beam
+        while not self.states[bad].gold:
+            self.reward(learner, good, 1)
+            self.reward(learner, bad, -1)
+            good, bad = self.states[good].previous, self.states[bad].previous
+        return 0
+
+    cdef int reward(self, Perceptron learner, int32_t state, int change) except -1 nogil:
+        cdef int count = self.describe(self.states[state].previous)
+        return learner.update(self.features, count, self.states[state].action, change)
+
+
+@cython.final
+cdef class Parser:
+    """Finds each token's head: its index in the batch, or -1 for a root.
+
+    The beam keeps at most `width` states, and none that trails the best by more than `margin`.
+    `landmarks` are the hashes of three coarse tags that the parser looks ahead for.
+    """
+
+    cdef Templates templates
+    cdef int width, margin
+    cdef hash_t[3] landmarks
+
+    def __init__(self, templates, landmarks, int width, int margin):
+        if not 0 < width <= MAX_BEAM or margin < 0:
+            raise ValueError(f"a beam is 1 to {MAX_BEAM} states wide, and its margin is not negative")
+        self.templates, self.width, self.margin = Templates([templates], PLACES), width, margin
+        self.landmarks = landmarks
+
+    cdef Search search(self, Linear model, Window window):
+        cdef Search search = Search()
+        if model.classes != ACTIONS:
+            raise ValueError("the parser's weights have the wrong shape")
+        search.templates, search.model, search.window = self.templates, model, window
+        search.width, search.margin, search.landmarks = self.width, self.margin, self.landmarks
+        return search
+
+    def parse(
+        self, Linear model, Window window, const int32_t[::1] sentences, const int32_t[::1] tags,
+        int32_t[::1] heads,
+    ):
+        """Write the sentences' heads into `heads`."""
+        cdef Search search = self.search(model, window)
+        cdef Py_ssize_t i
+        with nogil:
+            for i in range(sentences.shape[0]):
+                search.start(sentences[i], &tags[0])
+                search.parse(&heads[0])
+
+    def train(
+        self, Perceptron model, Window window, const int32_t[::1] sentences, const int32_t[::1] tags,
+        const int32_t[::1] heads,
+    ):
+        """Learn from the sentences in the order given."""
+        cdef Search search = self.search(model, window)
+        cdef Py_ssize_t i
+        with nogil:
+            for i in range(sentences.shape[0]):
+                search.start(sentences[i], &tags[0])
+                search.learn(model, &heads[0])

@@ -1,0 +1,12 @@
+from libc.stdint cimport int32_t
+
+from fastem._kernels.common cimport hash_t
+
+
+cdef struct Run:
+    int32_t end  # one past its last feature
+    float value  # of each of its features
+
+
+cdef class Sink:
+    cdef int take(self, const hash_t* features, const Run* runs, int count) except -1 nogil
