@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -55,6 +55,15 @@ def corpus_name(source: CorpusSource) -> str:
     if isinstance(source, Corpus):
         return source.name
     return corpus_home(source).name if isinstance(source, str | os.PathLike) else ""
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name, with a number if it is taken."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = f"{name}-{number}"
+    return free
 
 
 def documents_of(source: CorpusSource, encoding: str, answers: bool = True) -> Iterator[Document]:

@@ -68,7 +68,7 @@ def _copy(document: Document) -> Document:
 
 
 def _merge_twins(document: Document, changed: set[int]) -> None:
-    """Join the events that the rules made equal. A corpus's own duplicates stay, as the scorers count them."""
+    """Join the events that the rules made equal. A corpus's own duplicates stay: scorers count them."""
     while changed:
         first: dict[Hashable, Event] = {}
         kept: dict[int, Event] = {}

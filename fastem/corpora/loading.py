@@ -8,7 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from fastem.corpora.config import Config
-from fastem.corpora.corpus import Corpus, CorpusSource, corpus_home, corpus_name, documents_of, listed
+from fastem.corpora.corpus import (
+    Corpus,
+    CorpusSource,
+    corpus_home,
+    corpus_name,
+    documents_of,
+    free_name,
+    listed,
+)
 from fastem.corpora.exclusion import Exclusion
 from fastem.errors import FastemError
 
@@ -28,10 +36,7 @@ def load_corpora(
     corpora: dict[str, Corpus] = {}
     for raw in _gather(listed(sources), encoding):
         corpus = _prepare(raw, config or Config(), exclusion or Exclusion())
-        name, number = corpus.name, 1
-        while name in corpora:
-            number += 1
-            name = f"{corpus.name}-{number}"
+        name = free_name(corpus.name, corpora)
         domains = [name if domain == corpus.name else domain for domain in corpus.domains]
         corpora[name] = replace(corpus, name=name, domains=domains)
     return list(corpora.values())

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
+
+from fastem.evaluation.tables import format_table
 
 _COUNTS = ("gold", "gold_matched", "predicted", "predicted_matched")
 _PERCENTAGES = ("recall", "precision", "f1")
@@ -60,6 +63,14 @@ class Report:
     """The counts of each gold document, by its id and then by type."""
     notes: list[str] = field(default_factory=list)
     """What the figures leave out or assume, such as documents with no prediction."""
+    modifiers: frozenset[str] = field(default=frozenset(), repr=False)
+    """The types that are hedges."""
+    out_of_scope: dict[str, int] | None = field(default=None, repr=False)
+    """How many predicted events a scope dropped, by type; ``None`` if no scope was applied."""
+    corpora: dict[str, Report] = field(default_factory=dict, repr=False)
+    """The reports that were pooled into this one."""
+    subtotals: dict[str, Counts] = field(default_factory=dict, repr=False)
+    """Of a pooled report: events, hedges, and isolated and overlapping types."""
     types: dict[str, Counts] = field(init=False, repr=False)
     total: Counts = field(init=False)
     """The micro-average."""
@@ -72,15 +83,44 @@ class Report:
         self.types = dict(sorted(sums.items()))
         self.total = sum(sums.values(), Counts())
 
+    def subtotal(self, types: Iterable[str]) -> Counts:
+        """The micro-average over some types."""
+        return sum((self.types[name] for name in self.types.keys() & set(types)), Counts())
+
+    @property
+    def events(self) -> Counts:
+        """The total less the hedges."""
+        return self.subtotal(self.types.keys() - self.modifiers)
+
+    @property
+    def hedges(self) -> Counts:
+        return self.subtotal(self.modifiers)
+
     def to_json(self) -> dict[str, Any]:
-        return {"total": self.total.to_json(), "types": {n: row.to_json() for n, row in self.types.items()}}
+        record: dict[str, Any] = {"total": self.total.to_json(), "types": _rows_json(self.types)}
+        if self.out_of_scope is not None:
+            record["out_of_scope"] = self.out_of_scope
+        if self.corpora:
+            record["corpora"] = {name: report.to_json() for name, report in self.corpora.items()}
+            record["subtotals"] = _rows_json(self.subtotals)
+        return record
 
     def __str__(self) -> str:
-        table = [["Type", "Gold", "Matched", "Predicted", "Matched", "Recall", "Precision", "F1"]]
-        for name, row in [*self.types.items(), ("TOTAL", self.total)]:
-            counts = [str(getattr(row, column)) for column in _COUNTS]
-            table.append([name, *counts, *(f"{getattr(row, column):.2f}" for column in _PERCENTAGES)])
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        return "\n".join(
-            "  ".join([cells[0].ljust(widths[0]), *map(str.rjust, cells[1:], widths[1:])]) for cells in table
-        )
+        rows = [*self.types.items(), ("TOTAL", self.total)]
+        corpora = [(name, report.total) for name, report in self.corpora.items()]
+        blocks = {"Type": rows, "Corpus": corpora, "Subtotal": list(self.subtotals.items())}
+        return "\n\n".join(counts_table(heading, block) for heading, block in blocks.items() if block)
+
+
+def counts_table(heading: str, rows: Iterable[tuple[str, Counts]]) -> str:
+    table: list[list[object]] = [
+        [heading, "Gold", "Matched", "Predicted", "Matched", "Recall", "Precision", "F1"]
+    ]
+    for name, row in rows:
+        counts = [getattr(row, column) for column in _COUNTS]
+        table.append([name, *counts, *(f"{getattr(row, column):.2f}" for column in _PERCENTAGES)])
+    return format_table(table)
+
+
+def _rows_json(rows: dict[str, Counts]) -> dict[str, dict[str, float]]:
+    return {name: row.to_json() for name, row in rows.items()}

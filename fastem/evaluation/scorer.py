@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 
 from fastem.document import Document
 from fastem.errors import FastemError
 from fastem.evaluation import full, ge
 from fastem.evaluation.report import Counts, Report
+from fastem.evaluation.scope import Scope
 
 _GE_TASKS = {"ge-task1": 1, "ge-task2": 2, "ge-task3": 3}
 CRITERIA = ("full", "core", *_GE_TASKS)
@@ -18,11 +20,14 @@ def evaluate(
     predicted_docs: Iterable[Document],
     criteria: str = "full",
     strict: bool = False,
+    *,
+    scope: Scope | None = None,
 ) -> Report:
     """Score predictions against the gold documents that have their ids. Neither side is changed.
 
     ``strict`` turns off approximate span and approximate recursive matching. A gold document with no
-    prediction counts as predicting nothing; ``Report.notes`` says so.
+    prediction counts as predicting nothing; ``Report.notes`` says so. Predictions outside ``scope`` are
+    dropped and counted.
     """
     if criteria not in CRITERIA:
         raise FastemError(f"unknown criteria {criteria!r}; choose from {', '.join(CRITERIA)}")
@@ -30,8 +35,14 @@ def evaluate(
     golds, predictions = _by_id(gold_docs, "gold"), _by_id(predicted_docs, "predicted")
     documents: dict[str, dict[str, Counts]] = {}
     skipped, changed, disordered = [], [], []
+    outside: Counter[str] = Counter()
+    modifiers: set[str] = set()
     for name, gold in golds.items():
         predicted = predictions.get(name) or Document(name, gold.text)
+        if scope is not None:
+            predicted, dropped = scope.narrow(predicted)
+            outside.update(event.type for event in dropped)
+        modifiers.update(m for event in (*gold.events, *predicted.events) for m in event.modifiers)
         if predicted.text.rstrip() != gold.text.rstrip():
             changed.append(name)
         if task is None:
@@ -56,7 +67,12 @@ def evaluate(
     notes = [f"{remark}: {len(names)} ({_some(names)})" for remark, names in remarks.items() if names]
     if task is not None:
         notes += _drop_foreign_types(documents, task)
-    return Report(criteria, strict, documents, notes)
+    if scope is None:
+        return Report(criteria, strict, documents, notes, frozenset(modifiers))
+    commonest = [f"{name} {number}" for name, number in outside.most_common()]
+    examples = f" ({_some(commonest)})" if commonest else ""
+    notes.append(f"Predicted events outside the scope, left out: {outside.total()}{examples}")
+    return Report(criteria, strict, documents, notes, frozenset(modifiers), dict(outside.most_common()))
 
 
 def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
