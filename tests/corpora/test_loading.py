@@ -52,7 +52,9 @@ def test_the_shipped_scopes_fit_the_train_splits(data, name):
     events = [(corpus, event.type) for corpus in corpora for d in corpus.documents for event in d.events]
     strays = [(c.name, label) for c, label in events if label not in c.scope | c.partial_scope]
     assert strays == [("DNAm", "Positive_regulation")]
-    assert {c.name: c.excluded for c in corpora if c.excluded} == {"EPI11": 12, "DNAm": 12}
+    # GE11 has one stock caption in both of its splits.
+    shared = {"EPI11": 12, "DNAm": 12, "GE11": 1}
+    assert [c.excluded for c in corpora] == [shared.get(c.name, 0) for c in corpora]
     assert all(corpus.licence and corpus.credit for corpus in corpora)
 
 
