@@ -5,10 +5,9 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
 
-from fastem.corpora import Config, Corpus, Exclusion, load_config, load_corpora
-from fastem.document import Document
+from fastem.corpora import Config, CorpusSource, Exclusion, load_config, load_corpora
+from fastem.corpora.corpus import listed
 from fastem.errors import FastemError
 from fastem.events.dictionary import read_word_list
 from fastem.events.methods import METHODS
@@ -22,19 +21,19 @@ from fastem.syntax.training import train_analyser
 from fastem.syntax.treebank import read_treebank
 
 Place = str | os.PathLike[str]
-Source = Place | Corpus | Iterable[Document]
+Sources = CorpusSource | Iterable[CorpusSource]
 Words = Place | Mapping[str, str]
 
 _log = logging.getLogger("fastem")
 
 
 def train(
-    corpora: Source | Iterable[Source],
+    corpora: Sources,
     method: str = "multiple",
     *,
     syntax: Place | Model = "builtin",
     config: Place | Config | None = None,
-    exclude: Source | Iterable[Source] = (),
+    exclude: Sources = (),
     triggers: Words | None = None,
     cues: Words | None = None,
     workers: int = 1,
@@ -50,7 +49,7 @@ def train(
         raise FastemError(f"there is no method {method!r}; choose from: {', '.join(METHODS)}")
     if workers < 1:
         raise FastemError(f"there must be at least one worker, not {workers}")
-    rules, analyser, excluded = load_config(config), choose_analyser(syntax), several(exclude)
+    rules, analyser, excluded = load_config(config), choose_analyser(syntax), listed(exclude)
     setup = Setup(
         analyser,
         read_recipe("fastem.events"),
@@ -59,7 +58,7 @@ def train(
         _words(triggers, encoding),
         _words(cues, encoding),
     )
-    loaded = load_corpora(several(corpora), rules, Exclusion(excluded), encoding=encoding)
+    loaded = load_corpora(listed(corpora), rules, Exclusion(excluded, encoding=encoding), encoding=encoding)
     if not loaded:
         raise FastemError("there is no corpus to train on")
     for corpus in loaded if excluded else ():
@@ -81,24 +80,17 @@ def train(
     return Model({"syntax": analyser.stored, "events": events})
 
 
-def train_syntax(treebanks: Place | Iterable[Place], *, exclude: Source | Iterable[Source] = ()) -> Model:
+def train_syntax(treebanks: Place | Iterable[Place], *, exclude: Sources = ()) -> Model:
     """A tagger and parser learned from CoNLL-U files, for ``train(syntax=...)``."""
-    excluded = several(exclude)
+    excluded = listed(exclude)
     exclusion = Exclusion(excluded)
-    sentences = [sentence for path in several(treebanks) for sentence in read_treebank(path)]
+    paths = [treebanks] if isinstance(treebanks, str | os.PathLike) else treebanks
+    sentences = [sentence for path in paths for sentence in read_treebank(path)]
     documents = {sentence.document for sentence in sentences}
     dropped = {name for name in documents if exclusion.covers(name)}
     if excluded:
         _log.info("left out %d of %d documents", len(dropped), len(documents))
     return Model({"syntax": train_analyser([s for s in sentences if s.document not in dropped]).stored})
-
-
-def several(sources: Any) -> list[Any]:
-    """A list of sources, from one or from many. A series of documents is one source."""
-    if isinstance(sources, str | os.PathLike | Corpus):
-        return [sources]
-    items = list(sources)
-    return [items] if items and isinstance(items[0], Document) else items
 
 
 def choose_analyser(syntax: Place | Model) -> Analyser:

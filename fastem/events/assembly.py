@@ -6,11 +6,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, product
+from typing import NamedTuple
 
 from fastem._kernels.phrases import widen
 from fastem.arrays import ints
 from fastem.document import Argument, Document, Entity, Event, Trigger
-from fastem.events.detectors import FIRST, LAST, Context, Detected
+from fastem.events.detectors import FIRST, LAST, TARGET, Context, Detected
 from fastem.events.schema import TRIGGER
 
 MAX_EVENTS = 256
@@ -21,6 +22,12 @@ MAX_DEPTH = 16
 _LEADING_ROLES = ("Theme", "Cause")
 # In the standoff format, Site2 is the site of Theme2.
 _SITE, _SITE_OWNER = "Site", "Theme"
+
+
+class _Structure(NamedTuple):
+    links: set[int]
+    margin: float
+    modifiers: list[bool]
 
 
 class Assembler:
@@ -39,18 +46,34 @@ class Assembler:
         self._is_trigger = (schema.kinds[nodes.types] == TRIGGER).tolist()
         self._links = detected.links.tolist()
         self._ranks = [_LEADING_ROLES.index(role) if role in _LEADING_ROLES else 2 for role in schema.roles]
-        self._structures: dict[int, list[tuple[float, list[int], list[bool]]]] = defaultdict(list)
-        for (trigger, *links), margin, modifiers in zip(
-            detected.structures.tolist(), detected.margins.tolist(), detected.modifiers.tolist(), strict=True
-        ):
-            self._structures[trigger].append((margin, [link for link in links if link >= 0], modifiers))
+        self._structures: dict[int, list[_Structure]] = defaultdict(list)
+        self._children: dict[int, set[int]] = defaultdict(set)
+        rows, margins, modifiers = detected.structures.tolist(), detected.margins.tolist(), detected.modifiers.tolist()
+        for row in (-detected.margins).argsort(kind="stable").tolist():
+            trigger, *links = rows[row]
+            self._consider(trigger, _Structure({link for link in links if link >= 0}, margins[row], modifiers[row]))
         self._targets: dict[int, Sequence[Entity | Event]] = {}
         self._free_ids: dict[int, Iterator[str]] = {}
 
     def assemble(self) -> None:
         """Each event comes after those that it refers to."""
-        for trigger in self._structures:
+        for trigger in sorted(self._structures):
             self._resolve(trigger, 0)
+
+    def _consider(self, trigger: int, structure: _Structure) -> None:
+        """Keep a structure unless it conflicts with one kept before, which is a better one."""
+        # "A binds B" and "A binds" are rival readings.
+        for other in self._structures[trigger]:
+            if structure.links <= other.links or structure.links >= other.links:
+                return
+        children = {node for link in structure.links if self._is_trigger[node := self._links[link][TARGET]]}
+        below, frontier = set(children), children
+        while frontier:
+            frontier = {child for node in frontier for child in self._children[node]} - below
+            below |= frontier
+        if trigger not in below:  # or the event would be part of itself
+            self._structures[trigger].append(structure)
+            self._children[trigger] |= children
 
     def _resolve(self, node: int, depth: int) -> Sequence[Entity | Event]:
         """What an argument that points to this node can stand for."""
@@ -60,7 +83,6 @@ class Assembler:
             if depth == MAX_DEPTH:
                 self._warn(node, f"events nested over {MAX_DEPTH} deep were left out")
                 return ()
-            self._targets[node] = ()  # a cycle ends here
             self._targets[node] = self._events(node, depth) if self._is_trigger[node] else (self._span(node),)
         return self._targets[node]
 
@@ -79,16 +101,10 @@ class Assembler:
         document, start, end = self._documents[self._owners[node]], self._starts[node], self._ends[node]
         trigger, name = Trigger(start, end, document.text[start:end]), self._schema.names[self._types[node]]
         events: list[Event] = []
-        made: list[set[int]] = []
-        for margin, links, flags in sorted(self._structures.get(node, ()), reverse=True):
-            members = set(links)
-            # "A binds B" and "A binds" are rival readings: only the better one stands.
-            if any(members <= other or members >= other for other in made):
-                continue
+        for links, margin, flags in self._structures.get(node, ()):
             roles, nodes = self._arguments(links)
             if not all(self._resolve(other, depth + 1) for other in nodes if self._is_trigger[other]):
                 continue
-            made.append(members)
             modifiers = [
                 modifier for modifier, flag in zip(self._schema.modifiers, flags, strict=True) if flag
             ]
@@ -107,7 +123,7 @@ class Assembler:
                 document.events.append(events[-1])
         return events
 
-    def _arguments(self, links: list[int]) -> tuple[list[str], list[int]]:
+    def _arguments(self, links: set[int]) -> tuple[list[str], list[int]]:
         """A structure's roles, numbered where they repeat, and the nodes that fill them."""
         ordered = sorted(
             (self._ranks[role], role, node) for _, node, role in map(self._links.__getitem__, links)

@@ -67,8 +67,6 @@ class Detector:
     labels: list[str]
     heads: Ints
     """The piece that triggers each candidate."""
-    types: Ints | None = None
-    """The type of that trigger, once it has one."""
     allowed: Mask | None = None
     """The labels that the schema allows each candidate."""
     prior: Floats | float = 0.0
@@ -121,7 +119,17 @@ class TriggerDetector(Detector):
         )
 
 
-class ArgumentDetector(Detector):
+class NodeDetector(Detector):
+    """A detector whose candidates are made of nodes."""
+
+    nodes: Nodes
+
+    def participants(self) -> Ints:
+        """A row of nodes for each candidate, its trigger first. The trigger also pads the row."""
+        raise NotImplementedError
+
+
+class ArgumentDetector(NodeDetector):
     """Candidates are pairs of a trigger and another node, and labels are roles."""
 
     name = "argument"
@@ -135,11 +143,14 @@ class ArgumentDetector(Detector):
             nodes.heads[crowded], f"only the {MAX_REACH} mentions on each side of a trigger were tried"
         )
         self.heads = nodes.heads[self.pairs[:, SOURCE]]
-        self.types = nodes.types[self.pairs[:, SOURCE]]
-        self.allowed = schema.allowed_roles[self.types, nodes.types[self.pairs[:, TARGET]]]
+        types = nodes.types[self.pairs]
+        self.allowed = schema.allowed_roles[types[:, SOURCE], types[:, TARGET]]
 
     def describe(self, features: Features) -> None:
         kernels.describe_arguments(self.nodes.scene, features, self.pairs)
+
+    def participants(self) -> Ints:
+        return self.pairs
 
     def links(self, margins: Floats, kept: Mask) -> tuple[Ints, Floats]:
         """A link for each role kept, and its margin."""
@@ -147,7 +158,7 @@ class ArgumentDetector(Detector):
         return ints(np.column_stack([self.pairs[candidates], roles])), margins[kept]
 
 
-class StructureDetector(Detector):
+class StructureDetector(NodeDetector):
     """The multiple argument detector. Candidates are a trigger with a combination of its links."""
 
     name = "structure"
@@ -174,32 +185,36 @@ class StructureDetector(Detector):
         )
         self.triggers, self.members = self.rows[:, 0], self.rows[:, 1:]
         self.heads = nodes.heads[self.triggers]
-        self.types = nodes.types[self.triggers]
-        self.allowed = schema.membership[self.types]
-        # A span is as doubtful as a trigger, but has no structure of its own to answer for it.
-        doubts = np.where(is_trigger[links[:, TARGET]], 0, np.minimum(nodes.margins[links[:, TARGET]], 0))
-        weakest = np.append(link_margins + doubts, np.inf)[self.members].min(axis=1)
-        own = nodes.margins[self.triggers]
-        prior = settings["trigger_weight"] * own + settings["argument_weight"] * np.where(
-            np.isinf(weakest), own, weakest
+        self.allowed = schema.membership[nodes.types[self.triggers]]
+        # One doubtful part sinks an event, however sure the rest are, so doubt weighs more than confidence.
+        own, doubts = nodes.margins[self.triggers], np.minimum(nodes.margins, 0)
+        weakest = np.append(link_margins, np.inf)[self.members].min(axis=1)
+        weakest = np.where(np.isinf(weakest), own, weakest)
+        prior = (
+            settings["trigger_weight"] * np.minimum(own, 1)
+            + settings["argument_weight"] * np.minimum(weakest, 1)
+            + settings["trigger_doubt"] * doubts[self.triggers]
+            + settings["argument_doubt"] * np.minimum(weakest, 0)
+            + settings["target_doubt"] * np.append(doubts[links[:, TARGET]], 0)[self.members].min(axis=1)
         )
         self.prior = np.asarray(prior[:, None], np.float32)
 
     def describe(self, features: Features) -> None:
         kernels.describe_events(self.nodes.scene, features, self.kernel_links, self.rows)
 
+    def participants(self) -> Ints:
+        targets = np.append(self.links[:, TARGET], 0)[self.members]
+        return ints(np.column_stack([self.triggers, np.where(self.members < 0, self.rows[:, :1], targets)]))
 
-class HedgeDetector(Detector):
+
+class HedgeDetector(NodeDetector):
     """Candidates are the structures accepted, and labels are modifiers such as Negation."""
 
     name = "hedge"
 
     def __init__(self, context: Context, structures: StructureDetector, accepted: Ints) -> None:
         self.structures, self.accepted, self.labels = structures, accepted, context.schema.modifiers
-        self.heads, self.types = (
-            structures.heads[accepted],
-            structures.nodes.types[structures.triggers[accepted]],
-        )
+        self.nodes, self.heads = structures.nodes, structures.heads[accepted]
         self._cues: Hashes = context.cues.classes(context.pieces.keys)
 
     def describe(self, features: Features) -> None:
@@ -211,6 +226,9 @@ class HedgeDetector(Detector):
             structures.rows[self.accepted],
             self._cues,
         )
+
+    def participants(self) -> Ints:
+        return self.structures.participants()[self.accepted]
 
 
 Judge = Callable[[Detector], tuple[Floats, Mask]]

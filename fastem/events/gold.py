@@ -90,6 +90,10 @@ class Gold:
     def _keys(self, nodes: Nodes) -> Ints:
         return np.where(nodes.entities < 0, self._predicted_keys(nodes.rows), -1 - nodes.entities)
 
+    def has(self, nodes: Nodes) -> Mask:
+        """Which nodes are given or annotated."""
+        return (nodes.entities >= 0) | np.isin(self._predicted_keys(nodes.rows), self._predicted_keys(self.nodes))
+
     def _structures(self, detector: StructureDetector, rows: Ints) -> list[Structure]:
         keys = self._keys(detector.nodes)
         links = list(

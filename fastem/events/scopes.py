@@ -8,7 +8,8 @@ import numpy as np
 
 from fastem.arrays import Hashes, Ints, Mask, ints
 from fastem.corpora import Corpus, text_key
-from fastem.events.detectors import Detector, HedgeDetector, TriggerDetector
+from fastem.events.detectors import Detector, HedgeDetector, NodeDetector
+from fastem.events.gold import Gold
 from fastem.events.schema import TRIGGER, Schema
 from fastem.learning.filtering import (
     Instances,
@@ -22,8 +23,8 @@ from fastem.learning.filtering import (
 class Scopes:
     """The scopes of several corpora, whose documents are numbered in one series."""
 
-    def __init__(self, corpora: Sequence[Corpus], schema: Schema) -> None:
-        self._corpora, self._schema = corpora, schema
+    def __init__(self, corpora: Sequence[Corpus], schema: Schema, gold: Gold) -> None:
+        self._corpora, self._schema, self._gold = corpora, schema, gold
         self._owners = ints(np.repeat(np.arange(len(corpora)), [len(corpus.documents) for corpus in corpora]))
         self._is_event = schema.kinds[len(schema.given) :] == TRIGGER
         self._related = np.zeros((len(schema.predicted),) * 2, bool)
@@ -35,15 +36,17 @@ class Scopes:
     def rows(self, detector: Detector, labels: Mask, keys: Hashes, documents: Ints) -> Mask:
         """For each candidate, whether NONE and then each label learns from it."""
         instances = Instances(labels, self._owners[documents], keys)
-        if isinstance(detector, TriggerDetector):
+        if not isinstance(detector, NodeDetector):
             return self._trigger_rows(instances, documents)
-        scopes = instances.annotated(len(self._corpora))
+        scopes, nodes = instances.annotated(len(self._corpora)), detector.participants()
+        types = np.maximum(detector.nodes.types[nodes] - len(self._schema.given), 0)
         if isinstance(detector, HedgeDetector):
             rows = np.column_stack([scopes.any(axis=1), scopes])[instances.corpora]
         else:
-            rows = training_rows(instances, filter_by_combination(instances), scopes)
-        assert detector.types is not None
-        rows[self._ceded[documents, detector.types - len(self._schema.given)]] = False
+            # A group of types can be in a corpus's scope while one of its members is not.
+            judged = self._gold.has(detector.nodes)[nodes] | self.types[instances.corpora[:, None], types]
+            rows = training_rows(instances, filter_by_combination(instances) & judged.all(axis=1), scopes)
+        rows[self._ceded[documents, types[:, 0]]] = False
         return rows
 
     def _trigger_rows(self, instances: Instances, documents: Ints) -> Mask:

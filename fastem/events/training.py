@@ -22,7 +22,7 @@ from fastem.events.lexicon import learn_triggers
 from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema, learn_schema
 from fastem.events.scopes import Scopes
-from fastem.learning.classifier import advice
+from fastem.learning.classifier import Classifier, advice
 from fastem.learning.liblinear import Problem
 from fastem.learning.one_vs_rest import fit
 from fastem.storage import Tree
@@ -77,7 +77,7 @@ class Trainer:
         pieces = Pieces(documents, schema, {})
         graph = pieces.graph(setup.analyser, ints(np.arange(len(pieces.sentences) - 1)))
         self._gold = Gold(documents, pieces, graph, schema)
-        self.scopes = Scopes(corpora, schema) if filtered else None
+        self.scopes = Scopes(corpora, schema, self._gold) if filtered else None
         self._domains = hash_texts(name for corpus in corpora for name in corpus.domains) if adapted else None
         sources = np.repeat(np.arange(len(corpora)), [len(corpus.documents) for corpus in corpora])
         sources = ints(sources[pieces.documents_of(ints(np.arange(len(pieces.keys))))])
@@ -123,16 +123,15 @@ class Trainer:
         domains = None if self._domains is None else self._domains[documents]
         detector.describe(Features(templates, rows, domains, advice(advisers, detector.describe)))
         problems = [Problem(ints(np.flatnonzero(u)), p[u]) for u, p in zip(used.T, positive.T, strict=True)]
-        folds = ints(documents % recipe["folds"]) if recipe["folds"] > 1 else None
         title = f"{detector.name.title()} detector"
-        weights, scores = fit(rows, problems, recipe, self._setup.workers, title, folds)
-        self._stored["detectors"][detector.name] = {
-            "labels": detector.labels,
-            "templates": recipe["templates"],
-            **weights,
-        }
+        weights = fit(rows, problems, recipe, self._setup.workers, title)
+        stored = {"labels": detector.labels, "templates": recipe["templates"], **weights}
+        self._stored["detectors"][detector.name] = stored
+        if "training_threshold" not in recipe:
+            return labels.astype(np.float32), labels
+        scores = Classifier(stored, PLACES[detector.name], advisers).scores(detector.describe, domains)
         margins = weigh(detector, scores, self.context.settings)[0]
-        passed = margins > recipe.get("training_threshold", np.inf)
+        passed = margins > recipe["training_threshold"]
         return margins, labels | detector.settle(margins, passed)
 
     def _inherit(self, positive: Mask, used: Mask) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fastem._kernels.scoring import Rows, pack_weights
-from fastem.arrays import Floats, Hashes, Ints, Mask, ints
+from fastem.arrays import Hashes, ints
 from fastem.learning.liblinear import Problem, solve
 from fastem.progress import track
 from fastem.storage import Tree
@@ -26,34 +26,14 @@ def sparse_matrix(rows: Rows, min_count: int) -> tuple[csr_array, Hashes]:
     return matrix, features[kept]
 
 
-def fit(
-    rows: Rows, problems: Sequence[Problem], recipe: Tree, workers: int, title: str, folds: Ints | None = None
-) -> tuple[Tree, Floats]:
-    """The packed weights of one SVM a problem, and their scores for every row.
-
-    Given each row's fold, its scores come from models that did not see that fold.
-    """
+def fit(rows: Rows, problems: Sequence[Problem], recipe: Tree, workers: int, title: str) -> Tree:
+    """The packed weights of one SVM a problem."""
     matrix, features = sparse_matrix(rows, recipe["min_count"])
-    held_out: list[Mask] = [] if folds is None else [folds == fold for fold in np.unique(folds)]
-    tasks = [*problems, *(_without(problem, fold) for fold in held_out for problem in problems)]
-    solutions = track(solve(matrix, tasks, recipe["cost"], recipe["tolerance"], workers), title, len(tasks))
-    scores = np.zeros((matrix.shape[0], len(problems)), np.float32)
+    solutions = solve(matrix, problems, recipe["cost"], recipe["tolerance"], workers)
     columns, values = [], []
-    for task, weights in enumerate(solutions):
-        fold, label = divmod(task, len(problems))
-        if fold == 0:
-            columns.append(np.flatnonzero(np.abs(weights) >= recipe["min_weight"]))
-            values.append(weights[columns[-1]])
-        if fold or not held_out:
-            if label == 0:
-                chosen = held_out[fold - 1] if fold else slice(None)
-                part = matrix[chosen] if fold else matrix
-            scores[chosen, label] = part @ weights
-    classes = np.repeat(np.arange(len(problems)), [len(kept) for kept in columns])
+    for weights in track(solutions, title, len(problems)):
+        columns.append(np.flatnonzero(np.abs(weights) >= recipe["min_weight"]))
+        values.append(weights[columns[-1]])
+    classes = ints(np.repeat(np.arange(len(problems)), [len(kept) for kept in columns]))
     buckets, entries, step = pack_weights(features[np.concatenate(columns)], classes, np.concatenate(values))
-    return {"buckets": buckets, "entries": entries, "step": step}, scores
-
-
-def _without(problem: Problem, fold: Mask) -> Problem:
-    kept = ~fold[problem.rows]
-    return Problem(ints(problem.rows[kept]), problem.positive[kept])
+    return {"buckets": buckets, "entries": entries, "step": step}

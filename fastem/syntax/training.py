@@ -77,7 +77,7 @@ class Trainer:
         parser = make_parser(stored | {"beam": recipe["training_beam"], "margin": NO_MARGIN})
         model = Perceptron(ACTIONS)
         for order in _epochs(recipe, self.everything, "Parser"):
-            parser.train(model, self.window, order, tags, self.gold.heads)
+            parser.train(model, self.window, order, tags, self.gold.heads, recipe["dropout"])
         return stored | _packed(model, recipe)
 
     def labeller(self, recipe: Tree, tags: Ints) -> Tree:

@@ -76,6 +76,7 @@ cdef class Search:
     cdef vector[hash_t] ahead  # by token: the next verb, conjunction or stop from there on
     cdef hash_t[3] landmarks  # their coarse tags
     cdef hash_t[MAX_TEMPLATES] features
+    cdef vector[int] kept  # in training: the templates that dropout leaves for this sentence
 
     cdef int start(self, int32_t sentence, const int32_t* tags) except -1 nogil:
         cdef State empty
@@ -102,7 +103,7 @@ cdef class Search:
         cdef const State* s2 = &self.states[s1.below]
         cdef const hash_t* places[21]
         cdef hash_t[11] facts
-        cdef int place
+        cdef int place, count
         cdef int32_t[20] tokens = [
             s0.top, s1.top, s2.top, s0.next, s0.next + 1, s0.next + 2,
             s0.left.outer, s0.left.inner, s0.right.outer, s0.right.inner,
@@ -124,7 +125,12 @@ cdef class Search:
             + 16 * (places[6][WORD] == places[10][WORD])
         )
         facts[10] = self.ahead[s0.next]
-        return apply_templates(self.templates, places, self.features)
+        count = apply_templates(self.templates, places, self.features)
+        if self.kept.empty():
+            return count
+        for place in range(<int>self.kept.size()):
+            self.features[place] = self.features[self.kept[place]]
+        return <int>self.kept.size()
 
     cdef State apply(self, int32_t state, int action, int32_t score) noexcept nogil:
         cdef const State* s0 = &self.states[state]
@@ -209,12 +215,16 @@ cdef class Search:
                 return SHIFT
         return RIGHT
 
-    cdef int learn(self, Perceptron learner, const int32_t* heads) except -1 nogil:
+    cdef int learn(self, Perceptron learner, const int32_t* heads, double dropout) except -1 nogil:
         """Update where the best state most outscores the gold one. A non-projective tree is used in part."""
         cdef int32_t gold = 0, end = 1, worst = -1, good = 0, bad = 0
         cdef int32_t[3] scores
-        cdef int action
+        cdef int action, template
         learner.time += 1
+        self.kept.clear()
+        for template in range(<int>self.templates.templates.size()):
+            if mix(learner.time * MAX_TEMPLATES + template) >> 48 >= dropout * 65536:
+                self.kept.push_back(template)
         for _ in range(2 * self.window.size - 1):
             action = self.oracle(gold, heads)
             if action == SHIFT and self.states[gold].next == self.window.size:
@@ -278,12 +288,12 @@ cdef class Parser:
 
     def train(
         self, Perceptron model, Window window, const int32_t[::1] sentences, const int32_t[::1] tags,
-        const int32_t[::1] heads,
+        const int32_t[::1] heads, double dropout,
     ):
-        """Learn from the sentences in the order given."""
+        """Learn from the sentences in the order given, each without the share `dropout` of the templates."""
         cdef Search search = self.search(model, window)
         cdef Py_ssize_t i
         with nogil:
             for i in range(sentences.shape[0]):
                 search.start(sentences[i], &tags[0])
-                search.learn(model, &heads[0])
+                search.learn(model, &heads[0], dropout)
