@@ -25,14 +25,21 @@ def folder(tmp_path_factory):
 
 def test_train_extract_evaluate(folder, tmp_path):
     run("extract", folder / "toy/devel", "-m", folder / "model", "--to", "standoff", "-o", tmp_path / "out")
-    report = json.loads(run("evaluate", folder / "toy/devel", tmp_path / "out", "--criteria", "ge-task1", "--json").stdout)
+    report = json.loads(
+        run("evaluate", folder / "toy/devel", tmp_path / "out", "--criteria", "ge-task1", "--json").stdout
+    )
     assert report["total"]["f1"] == 100
 
 
 def test_extract_streams_json_lines(folder):
-    record = {"text": "ERK binds to Akt.", "entities": [{"id": "T1", "type": "Protein", "start": 0, "end": 3}]}
+    record = {
+        "text": "ERK binds to Akt.",
+        "entities": [{"id": "T1", "type": "Protein", "start": 0, "end": 3}],
+    }
     record["entities"].append({"id": "T2", "type": "Protein", "start": 13, "end": 16})
-    result = run("extract", "-", "-m", folder / "model", "--types", "Binding,Methylation", input=json.dumps(record))
+    result = run(
+        "extract", "-", "-m", folder / "model", "--types", "Binding,Methylation", input=json.dumps(record)
+    )
     (event,) = json.loads(result.stdout)["events"]
     assert event["arguments"] == [{"role": "Theme", "ref": "T1"}, {"role": "Theme2", "ref": "T2"}]
 

@@ -56,7 +56,9 @@ def test_empty_text_gives_an_empty_document(bundled):
     assert (document.text, document.entities, document.events, document.warnings) == ("", [], [], [])
 
 
-@pytest.mark.parametrize("entity", [(0, 99, "Protein"), (3, 3, "Protein"), (-1, 2, "Protein"), (0, 2), ("0", 2, "P"), 5])
+@pytest.mark.parametrize(
+    "entity", [(0, 99, "Protein"), (3, 3, "Protein"), (-1, 2, "Protein"), (0, 2), ("0", 2, "P"), 5]
+)
 def test_a_bad_entity_is_refused(bundled, entity):
     with pytest.raises(fastem.FastemError, match="entity"):
         bundled("IL-4 acts.", [entity])
@@ -79,7 +81,9 @@ def test_saving_destroys_nothing(toy_model, saved, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["events.safetensors", "syntax.safetensors", "manifest.json"])
-@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: data[:-2] + b"?!", lambda data: b""])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: data[:-2] + b"?!", lambda data: b""]
+)
 def test_a_damaged_model_is_refused(saved, name, damage):
     (saved / name).write_bytes(damage((saved / name).read_bytes()))
     with pytest.raises(fastem.ModelError, match="damaged"):
@@ -95,6 +99,8 @@ def test_a_newer_model_is_refused(saved):
 
 def test_extraction_imports_nothing_heavy():
     code = "import fastem, sys; fastem.load()('p53 binds.', [(0, 3, 'Protein')]); print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    modules = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
     assert "fastem.model" in modules
     assert not {"scipy", "spacy", "liblinear", "joblib", "rich"} & set(modules)

@@ -55,13 +55,22 @@ def methylation(w):
     w.say(" is ")
     trigger = w.say("methylated")
     w.say(" on ")
-    w.event("Methylation", trigger, Theme=theme, Site=w.entity(f"lysine {w.random.randint(2, 40)}", "Entity", False))
+    w.event(
+        "Methylation",
+        trigger,
+        Theme=theme,
+        Site=w.entity(f"lysine {w.random.randint(2, 40)}", "Entity", False),
+    )
 
 
 def nothing(w):
     w.say("We purified ")
     w.entity()
-    w.say(w.random.choice([" in a buffer that inhibits proteases", " on a resin that binds water", " from cells"]))
+    w.say(
+        w.random.choice(
+            [" in a buffer that inhibits proteases", " on a resin that binds water", " from cells"]
+        )
+    )
 
 
 def corpus(name, size, scope=None, patterns=(regulation, binding, methylation, nothing)):
@@ -82,7 +91,9 @@ def corpus(name, size, scope=None, patterns=(regulation, binding, methylation, n
 
 def given(text, *names):
     """Every occurrence of the names, as Protein entities."""
-    return [(i, i + len(name), "Protein") for name in names for i in range(len(text)) if text.startswith(name, i)]
+    return [
+        (i, i + len(name), "Protein") for name in names for i in range(len(text)) if text.startswith(name, i)
+    ]
 
 
 def show(target):

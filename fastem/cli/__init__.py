@@ -18,13 +18,8 @@ class _Messages(logging.Handler):
         click.echo(record.getMessage(), err=True)
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = cmd_name.replace("-", "_")
-        return getattr(import_module(f"fastem.cli.{name}"), name) if cmd_name in COMMANDS else None
+class Command(click.Command):
+    """Shows fastem's messages, and a user's mistake without a traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
         log, handler = logging.getLogger("fastem"), _Messages()
@@ -38,6 +33,15 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
         finally:
             log.removeHandler(handler)
+
+
+class _Commands(Command, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = cmd_name.replace("-", "_")
+        return getattr(import_module(f"fastem.cli.{name}"), name) if cmd_name in COMMANDS else None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

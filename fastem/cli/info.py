@@ -29,5 +29,6 @@ def info(path: str | None, model: str | None, as_json: bool) -> None:
         if isinstance(value, dict):
             value = [f"{key} ({item})" for key, item in value.items()]
         if value:
-            line = f"{name.replace('_', ' ').capitalize()}: {value if isinstance(value, str) else ', '.join(value)}"
+            text = value if isinstance(value, str) else ", ".join(value)
+            line = f"{name.replace('_', ' ').capitalize()}: {text}"
             click.echo(textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False))

@@ -48,10 +48,16 @@ class Assembler:
         self._ranks = [_LEADING_ROLES.index(role) if role in _LEADING_ROLES else 2 for role in schema.roles]
         self._structures: dict[int, list[_Structure]] = defaultdict(list)
         self._children: dict[int, set[int]] = defaultdict(set)
-        rows, margins, modifiers = detected.structures.tolist(), detected.margins.tolist(), detected.modifiers.tolist()
+        rows, margins, modifiers = (
+            detected.structures.tolist(),
+            detected.margins.tolist(),
+            detected.modifiers.tolist(),
+        )
         for row in (-detected.margins).argsort(kind="stable").tolist():
             trigger, *links = rows[row]
-            self._consider(trigger, _Structure({link for link in links if link >= 0}, margins[row], modifiers[row]))
+            self._consider(
+                trigger, _Structure({link for link in links if link >= 0}, margins[row], modifiers[row])
+            )
         self._targets: dict[int, Sequence[Entity | Event]] = {}
         self._free_ids: dict[int, Iterator[str]] = {}
 

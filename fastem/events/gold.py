@@ -33,7 +33,7 @@ Structure = tuple[int, frozenset[tuple[int, int]]]
 
 
 class Gold:
-    """The answers for a batch. A node goes by a number made of its head and type, or of its entity's index."""
+    """The answers for a batch. A node's number is made of its head and type, or of its entity's index."""
 
     def __init__(self, documents: Sequence[Document], pieces: Pieces, graph: Graph, schema: Schema) -> None:
         self._pieces, self._schema = pieces, schema
@@ -92,7 +92,9 @@ class Gold:
 
     def has(self, nodes: Nodes) -> Mask:
         """Which nodes are given or annotated."""
-        return (nodes.entities >= 0) | np.isin(self._predicted_keys(nodes.rows), self._predicted_keys(self.nodes))
+        return (nodes.entities >= 0) | np.isin(
+            self._predicted_keys(nodes.rows), self._predicted_keys(self.nodes)
+        )
 
     def _structures(self, detector: StructureDetector, rows: Ints) -> list[Structure]:
         keys = self._keys(detector.nodes)

@@ -74,7 +74,7 @@ class Pieces:
         self._type_hashes = schema.table[self.entity_types, 0]
 
     def locate(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-        """The first and last piece of each span, within one sentence. Mere white space ends before it starts."""
+        """Each span's first and last piece, within one sentence. Mere white space ends before it starts."""
         firsts = self.ends.searchsorted(starts, "right")
         limits = self.sentences.take(self.sentences.searchsorted(firsts, "right"), mode="clip")
         return ints(firsts), ints(np.minimum(self.starts.searchsorted(ends), limits) - 1)

@@ -31,7 +31,7 @@ class Scopes:
         for general, special in schema.rivals:
             self._related[general, special] = self._related[special, general] = True
         self.types: Mask = np.zeros((len(corpora), len(schema.predicted)), bool)
-        """For each corpus, the trigger detector's labels that it annotates. Known once it has been trained."""
+        """For each corpus, the trigger detector's labels that it annotates. Known once that is trained."""
 
     def rows(self, detector: Detector, labels: Mask, keys: Hashes, documents: Ints) -> Mask:
         """For each candidate, whether NONE and then each label learns from it."""

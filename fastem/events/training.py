@@ -79,8 +79,8 @@ class Trainer:
         self._gold = Gold(documents, pieces, graph, schema)
         self.scopes = Scopes(corpora, schema, self._gold) if filtered else None
         self._domains = hash_texts(name for corpus in corpora for name in corpus.domains) if adapted else None
-        sources = np.repeat(np.arange(len(corpora)), [len(corpus.documents) for corpus in corpora])
-        sources = ints(sources[pieces.documents_of(ints(np.arange(len(pieces.keys))))])
+        owners = np.repeat(np.arange(len(corpora)), [len(corpus.documents) for corpus in corpora])
+        sources = ints(owners[pieces.documents_of(ints(np.arange(len(pieces.keys))))])
         triggers = learn_triggers(
             pieces, graph, schema, self._gold, sources, setup.triggers, recipe["rarest_trigger"]
         )
@@ -123,6 +123,11 @@ class Trainer:
         domains = None if self._domains is None else self._domains[documents]
         detector.describe(Features(templates, rows, domains, advice(advisers, detector.describe)))
         problems = [Problem(ints(np.flatnonzero(u)), p[u]) for u, p in zip(used.T, positive.T, strict=True)]
+        for problem in problems[1:]:
+            k = int(problem.positive.sum())
+            if 0 < k < len(problem.positive):
+                problem.weight = min(max((len(problem.positive) - k) / k, 1) ** recipe["balance"], 50)
+        problems[0].weight = recipe.get("none_weight", 1) if len(problems[0].rows) else 1
         title = f"{detector.name.title()} detector"
         weights = fit(rows, problems, recipe, self._setup.workers, title)
         stored = {"labels": detector.labels, "templates": recipe["templates"], **weights}

@@ -45,7 +45,7 @@ def advice(advisers: Sequence[Classifier], describe: Describe) -> Hashes | None:
         ]
         for number, adviser in enumerate(advisers)
     ]
-    together = np.sum(decisions, axis=0, dtype=np.uint64)
+    together = np.asarray(np.sum(decisions, axis=0), np.uint64)
     return np.column_stack([*decisions, join_hashes(together, together)])
 
 

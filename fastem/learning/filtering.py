@@ -12,7 +12,7 @@ import numpy as np
 from fastem.arrays import Hashes, Ints, Mask
 
 STRAY_RATE = 0.05
-"""A corpus that marks a type's words at less than this share of the best corpus's rate does not annotate it."""
+"""A corpus that marks a type's words at under this share of the best corpus's rate does not annotate it."""
 
 
 @dataclass

@@ -23,15 +23,15 @@ MAX_VOCABULARY = 150_000
 """Words. The cache starts afresh once it holds more."""
 
 _LISTS = WordLists(
-    abbreviations="""al approx ca cf co corp dr e.g eg i.e ie inc ltd mr mrs ph.d prof resp sp spp ssp st subsp
-        var viz vs""".split(),
+    abbreviations="""al approx ca cf co corp dr e.g eg i.e ie inc ltd mr mrs ph.d prof resp sp spp ssp st
+        subsp var viz vs""".split(),
     numbered="eq eqs etc exp fig figs no nos pp ref refs suppl tab vol".split(),
     openers="""abstract after although among an as at because both by conclusion conclusions despite
         discussion during finally for furthermore here however in interestingly introduction it many methods
         moreover most on our results several since some the their there therefore these they this those thus
         to using we when whereas while with""".split(),
-    connectors="""a an and are as at be been between but by for from has have in into is nor of on or than that
-        the through to via was were which with""".split(),
+    connectors="""a an and are as at be been between but by for from has have in into is nor of on or than
+        that the through to via was were which with""".split(),
 )
 
 

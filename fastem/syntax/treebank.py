@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,7 +27,7 @@ class Sentence:
     labels: list[str] = field(default_factory=list)
 
 
-def read_treebank(path: str | Path) -> Iterator[Sentence]:
+def read_treebank(path: str | os.PathLike[str]) -> Iterator[Sentence]:
     """The sentences of a CoNLL-U file, plain or gzipped, or of all such files in a folder."""
     path = Path(path)
     if not path.exists():

@@ -39,7 +39,9 @@ def test_the_bundled_model_reads_the_example(bundled):
     ]
 
 
-PLAIN = "TNF-alpha induces phosphorylation of IkappaBalpha and up-regulates the expression of IL-6 in T cells."
+PLAIN = (
+    "TNF-alpha induces phosphorylation of IkappaBalpha and up-regulates the expression of IL-6 in T cells."
+)
 
 
 @pytest.mark.parametrize(
@@ -64,10 +66,31 @@ def test_text_as_people_type_it_gives_the_same_events(bundled, retype):
 def test_offsets_count_characters_beyond_the_basic_plane(bundled):
     text = "😀 𝛼 cells.\n\nIL-1β inhibits phosphorylation of 𝛽-catenin."
     triggers = [event.trigger for event in bundled(text, toy.given(text, "IL-1β", "𝛽-catenin")).events]
-    assert [text[t.start : t.end] for t in triggers] == [t.text for t in triggers] == ["phosphorylation", "inhibits"]
+    assert (
+        [text[t.start : t.end] for t in triggers]
+        == [t.text for t in triggers]
+        == ["phosphorylation", "inhibits"]
+    )
 
 
-WORDS = ["IL-2", "binds", "induced", "expression", "of", "not", "-", "/", "(", ".", "\n", "κ", "😀", " ", " ", " "]
+WORDS = [
+    "IL-2",
+    "binds",
+    "induced",
+    "expression",
+    "of",
+    "not",
+    "-",
+    "/",
+    "(",
+    ".",
+    "\n",
+    "κ",
+    "😀",
+    " ",
+    " ",
+    " ",
+]
 
 
 @st.composite
@@ -85,7 +108,9 @@ def test_any_input_gives_well_formed_events_whatever_its_batch(bundled, inputs):
     assert results == [bundled(document) for document in inputs]
     for document in results:
         known = {id(entity) for entity in document.entities}
-        assert len({item.id for item in document.entities + document.events}) == len(known) + len(document.events)
+        assert len({item.id for item in document.entities + document.events}) == len(known) + len(
+            document.events
+        )
         for event in document.events:
             assert document.text[event.trigger.start : event.trigger.end] == event.trigger.text != ""
             assert 0 <= event.score <= 1

@@ -18,7 +18,9 @@ def two_corpora():
 
 def recalls(model, **options):
     gold = toy.corpus("test", 20)
-    return {name: row.recall for name, row in fastem.evaluate(gold, model.pipe(gold, **options)).types.items()}
+    return {
+        name: row.recall for name, row in fastem.evaluate(gold, model.pipe(gold, **options)).types.items()
+    }
 
 
 def test_multiple_learns_what_merge_unlearns(caplog):
@@ -51,17 +53,25 @@ def test_a_childs_positives_count_for_its_parent_and_the_child_wins():
         w.say(" is ")
         w.event("Modification", w.say("altered"), Theme=theme)
 
-    coarse = renamed(toy.corpus("a", 80, patterns=(toy.methylation, demethylation)), "Methylation", "Modification")
+    coarse = renamed(
+        toy.corpus("a", 80, patterns=(toy.methylation, demethylation)), "Methylation", "Modification"
+    )
     corpora = [Corpus("coarse", coarse), Corpus("fine", toy.corpus("b", 10))]
     assert recalls(fastem.train(corpora))["Methylation"] < 50
     model = fastem.train(corpora, config=Config(parents={"Methylation": "Modification"}))
     text = "ERK is methylated on lysine 7. ERK is altered."
-    assert [event.type for event in model(text, toy.given(text, "ERK")).events] == ["Methylation", "Modification"]
+    assert [event.type for event in model(text, toy.given(text, "ERK")).events] == [
+        "Methylation",
+        "Modification",
+    ]
 
 
 def test_where_two_corpora_share_a_text_and_a_type_the_first_wins():
     first, second = toy.corpus("same", 40), toy.corpus("same", 40, {"Methylation"})
-    corpora = [Corpus("first", first, frozenset(GE | {"Methylation"})), Corpus("second", second, frozenset({"Binding"}))]
+    corpora = [
+        Corpus("first", first, frozenset(GE | {"Methylation"})),
+        Corpus("second", second, frozenset({"Binding"})),
+    ]
     corpora[1].documents = second * 3
     corpora[1].domains *= 3
     assert recalls(fastem.train(corpora))["Binding"] == 100
@@ -79,13 +89,18 @@ def test_excluded_articles_do_not_reach_the_model(caplog):
 def test_models_are_identical_for_any_number_of_workers(tmp_path):
     for workers in (1, 2):
         fastem.train(two_corpora(), workers=workers).save(tmp_path / str(workers))
-    assert all(path.read_bytes() == (tmp_path / "2" / path.name).read_bytes() for path in (tmp_path / "1").iterdir())
+    assert all(
+        path.read_bytes() == (tmp_path / "2" / path.name).read_bytes() for path in (tmp_path / "1").iterdir()
+    )
 
 
 def test_a_word_list_adds_trigger_candidates(tmp_path, toy_model):
     (tmp_path / "words.txt").write_bytes("\ufeff# verbs\r\nattaches\tBinding \r\n\r\nco-opts\r\n".encode())
     assert read_word_list(tmp_path / "words.txt") == {"attaches": "Binding", "co-opts": ""}
-    model, text = fastem.train(toy.corpus("train", 60), triggers=tmp_path / "words.txt"), "ERK attaches to Akt."
+    model, text = (
+        fastem.train(toy.corpus("train", 60), triggers=tmp_path / "words.txt"),
+        "ERK attaches to Akt.",
+    )
     assert not toy_model(text, toy.given(text, "ERK", "Akt")).events
     assert [event.type for event in model(text, toy.given(text, "ERK", "Akt")).events] == ["Binding"]
 

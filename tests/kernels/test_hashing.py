@@ -12,7 +12,9 @@ def test_the_index_numbers_keys_like_a_dict(keys, queries):
     index = Index(np.array(keys, np.uint64))
     numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
     assert index.keys().tolist() == list(numbers)
-    assert index.find_all(np.array(keys + queries, np.uint64)).tolist() == [numbers.get(k, -1) for k in keys + queries]
+    assert index.find_all(np.array(keys + queries, np.uint64)).tolist() == [
+        numbers.get(k, -1) for k in keys + queries
+    ]
 
 
 def join(first, second):

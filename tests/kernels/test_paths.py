@@ -80,5 +80,7 @@ def test_pairs_are_those_of_brute_force(drawn, data):
 
 def test_conjuncts_share_their_governor_and_their_subject():
     # "aa binds cc, dd, activates": dd is an object of binds, and aa the subject of activates.
-    graph, _ = graph_of(["aa", "binds", "cc", "dd", "activates"], [1, -1, 1, 2, 1], ["nsubj", "nmod", "nmod", "conj", "conj"])
+    graph, _ = graph_of(
+        ["aa", "binds", "cc", "dd", "activates"], [1, -1, 1, 2, 1], ["nsubj", "nmod", "nmod", "conj", "conj"]
+    )
     assert set(graph.arcs()) == {(1, 0), (1, 2), (2, 3), (1, 3), (1, 4), (4, 0)}

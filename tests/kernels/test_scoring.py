@@ -71,7 +71,9 @@ def test_a_bad_template_is_refused(template):
 
 
 def test_inconsistent_weights_are_refused():
-    buckets, entries, step = pack_weights(np.array([1, 2**63], np.uint64), np.array([0, 3]), np.array([1.0, -1.0]))
+    buckets, entries, step = pack_weights(
+        np.array([1, 2**63], np.uint64), np.array([0, 3]), np.array([1.0, -1.0])
+    )
     for arguments in [(buckets, entries, 3), (buckets, entries[:1], 4), (buckets[:-1], entries, 4)]:
         with pytest.raises(ValueError, match="inconsistent"):
             Weights(*arguments, step)

@@ -51,13 +51,16 @@ def test_figure_6_neither_corpus_gives_negatives_for_the_others_triggers_or_argu
     assert chosen(triggers, filter_by_dictionary(instances, instances.annotated(2))) == [(ge, "lysine", None)]
     arguments = [
         (ge, "Binding-Protein", "Theme"), (ge, "Binding-Protein", None), (ge, "Methylation-Protein", None),
-        (epi, "Methylation-Protein", "Theme"), (epi, "Methylation-Protein", None), (epi, "Binding-Protein", None),
+        (epi, "Methylation-Protein", "Theme"), (epi, "Methylation-Protein", None),
+        (epi, "Binding-Protein", None),
     ]  # fmt: skip
     negatives = filter_by_combination(instances_of(arguments, ["Theme"]))
     assert chosen(arguments, negatives) == [(ge, "Binding-Protein", None), (epi, "Methylation-Protein", None)]
 
 
-ROWS = st.lists(st.tuples(st.integers(0, 2), st.sampled_from("abcde"), st.sampled_from([None, None, "X", "Y", "Z"])))
+ROWS = st.lists(
+    st.tuples(st.integers(0, 2), st.sampled_from("abcde"), st.sampled_from([None, None, "X", "Y", "Z"]))
+)
 
 
 @given(ROWS)
@@ -71,11 +74,15 @@ def test_the_masks_follow_the_papers_steps(rows):
     words = {t: {rows[i][1] for i in positives[t]} for t in types}
     annotates = {c: {row[2] for row in rows if row[0] == c and row[2]} for c in range(3)}
     filters = {c: set().union(*(words[t] for t in annotates[c])) for c in range(3)}
-    negatives = {c: {i for i, r in enumerate(rows) if r[0] == c and not r[2] and r[1] in filters[c]} for c in range(3)}
+    negatives = {
+        c: {i for i, r in enumerate(rows) if r[0] == c and not r[2] and r[1] in filters[c]} for c in range(3)
+    }
     marked = set().union(*positives.values())
     assert set(np.flatnonzero(masks[:, 0])) == marked.union(*negatives.values())
     for column, t in enumerate(types, 1):
-        assert set(np.flatnonzero(masks[:, column])) == marked.union(*(negatives[c] for c in range(3) if t in annotates[c]))
+        assert set(np.flatnonzero(masks[:, column])) == marked.union(
+            *(negatives[c] for c in range(3) if t in annotates[c])
+        )
 
 
 def test_a_stray_annotation_does_not_put_its_type_in_scope():

@@ -36,7 +36,11 @@ def test_workers_change_nothing():
 
 def test_a_problem_with_one_label_or_none_scores_the_right_way(capfd):
     matrix, rows = problems_for(0, 0)[0], ints(range(60))
-    problems = [Problem(rows, np.zeros(60, bool)), Problem(rows, np.ones(60, bool)), Problem(rows[:0], np.ones(0, bool))]
+    problems = [
+        Problem(rows, np.zeros(60, bool)),
+        Problem(rows, np.ones(60, bool)),
+        Problem(rows[:0], np.ones(0, bool)),
+    ]
     negative, positive, empty = solve(matrix, problems, 1, 0.1, 1)
     assert (matrix @ negative < 0).all()
     assert (matrix @ positive > 0).all()

@@ -24,8 +24,18 @@ def treebank(size, seed):
         a, b = draw.sample(toy.PROTEINS, 2)
         rows = draw.choice(
             [
-                [(a, "NN", 2, "nsubj"), ("binds", "VBZ", 0, "root"), ("to", "TO", 4, "case"), (b, "NN", 2, "nmod")],
-                [("Loss", "NN", 4, "nsubj"), ("of", "IN", 3, "case"), (a, "NN", 1, "nmod"), ("hurts", "VBZ", 0, "root")],
+                [
+                    (a, "NN", 2, "nsubj"),
+                    ("binds", "VBZ", 0, "root"),
+                    ("to", "TO", 4, "case"),
+                    (b, "NN", 2, "nmod"),
+                ],
+                [
+                    ("Loss", "NN", 4, "nsubj"),
+                    ("of", "IN", 3, "case"),
+                    (a, "NN", 1, "nmod"),
+                    ("hurts", "VBZ", 0, "root"),
+                ],
             ]
         )
         lines.append(f"# newdoc id = {1000000 + number}")
@@ -41,8 +51,14 @@ def test_training_learns_a_small_treebank_the_same_way_each_time(tmp_path):
         fastem.train_syntax(tmp_path / "train.conllu", exclude=tmp_path / "out.pmids").save(tmp_path / name)
     model = fastem.load(tmp_path / "a")
     assert model.parts["syntax"]["sentences"] == 78
-    assert score(model.analyser, list(read_treebank(tmp_path / "test.conllu"))) == {"tags": 100, "uas": 100, "las": 100}
-    assert all(path.read_bytes() == (tmp_path / "b" / path.name).read_bytes() for path in (tmp_path / "a").iterdir())
+    assert score(model.analyser, list(read_treebank(tmp_path / "test.conllu"))) == {
+        "tags": 100,
+        "uas": 100,
+        "las": 100,
+    }
+    assert all(
+        path.read_bytes() == (tmp_path / "b" / path.name).read_bytes() for path in (tmp_path / "a").iterdir()
+    )
     with pytest.raises(fastem.FastemError, match="only parses"):
         model("text")
 
@@ -66,7 +82,8 @@ def test_the_reader_agrees_with_the_conllu_package_and_the_bundled_parser_is_acc
     path = data / "treebanks/GENIA/ud1/test.conllu.gz"
     ours, theirs = list(read_treebank(path)), conllu.parse(gzip.decompress(path.read_bytes()).decode())
     assert [(s.words, s.tags, s.heads, s.labels) for s in ours] == [
-        tuple([token[key] for token in sentence] for key in ("form", "xpos", "head", "deprel")) for sentence in theirs
+        tuple([token[key] for token in sentence] for key in ("form", "xpos", "head", "deprel"))
+        for sentence in theirs
     ]
     scores = score(bundled.analyser, ours)
     assert scores["tags"] > 98.3
@@ -82,7 +99,11 @@ def is_tree(heads):
     return heads.count(-1) == 1 and all(map(reaches_root, range(len(heads))))
 
 
-@given(st.lists(st.sampled_from(["the", "of", "binds", "IL-2", ",", "and", "(", "κ", "."]), min_size=1, max_size=30))
+@given(
+    st.lists(
+        st.sampled_from(["the", "of", "binds", "IL-2", ",", "and", "(", "κ", "."]), min_size=1, max_size=30
+    )
+)
 def test_every_parse_is_one_tree_and_unwanted_sentences_are_left_alone(bundled, words):
     heads = bundled.analyser.parse(Batch.from_words([words, ["not", "this"]]), ints([0])).heads.tolist()
     assert is_tree(heads[:-2])
@@ -104,7 +125,10 @@ def test_events_can_be_learned_over_a_spacy_pipeline(tmp_path, bundled):
     nlp = spacy.blank("en")
     nlp.add_pipe("parser", config={"min_action_freq": 1})
     heads = [int(head) if head >= 0 else i for i, head in enumerate(parse.heads)]
-    deps = ["ROOT" if head < 0 else parse.label_names[label] for head, label in zip(parse.heads, parse.labels, strict=True)]
+    deps = [
+        "ROOT" if head < 0 else parse.label_names[label]
+        for head, label in zip(parse.heads, parse.labels, strict=True)
+    ]
     examples = [Example.from_dict(Doc(nlp.vocab, words=words), {"heads": heads, "deps": deps})]
     optimizer = nlp.initialize(lambda: examples)
     for _ in range(10):

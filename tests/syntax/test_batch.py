@@ -26,13 +26,25 @@ def sentences(text):
     [
         ("IL-2 (a cytokine), binds p50/p65.", ["IL-2 ( a cytokine ) , binds p50/p65 ."]),
         ("CD4(+) cells rose by 5% (p<0.05).", ["CD4(+) cells rose by 5 % ( p < 0.05 ) ."]),
-        ("In E. coli, e.g. Lac, it is off. It stays so.", ["In E. coli , e.g. Lac , it is off .", "It stays so ."]),
+        (
+            "In E. coli, e.g. Lac, it is off. It stays so.",
+            ["In E. coli , e.g. Lac , it is off .", "It stays so ."],
+        ),
         ("See Fig. 2 and t(9;22). p53 binds.", ["See Fig. 2 and t(9;22) .", "p53 binds ."]),
         ("It binds kappa B. The 5' end doesn't.", ["It binds kappa B .", "The 5' end doesn't ."]),
         ("Crohn's cells.The rest—none.", ["Crohn 's cells .", "The rest -- none ."]),
-        ("It is known (Smith et al. 1999. J. Biol.) to bind.", ["It is known ( Smith et al. 1999 . J . Biol . ) to bind ."]),
-        ("Results\nSTAT1 was found in all of the cells.", ["Results", "STAT1 was found in all of the cells ."]),
-        ("IL-4 inhibits STAT1 in human T cells\nWe show it.", ["IL-4 inhibits STAT1 in human T cells", "We show it ."]),
+        (
+            "It is known (Smith et al. 1999. J. Biol.) to bind.",
+            ["It is known ( Smith et al. 1999 . J . Biol . ) to bind ."],
+        ),
+        (
+            "Results\nSTAT1 was found in all of the cells.",
+            ["Results", "STAT1 was found in all of the cells ."],
+        ),
+        (
+            "IL-4 inhibits STAT1 in human T cells\nWe show it.",
+            ["IL-4 inhibits STAT1 in human T cells", "We show it ."],
+        ),
         ("Methods\r\n\r\ncells were grown", ["Methods", "cells were grown"]),
         ("the binding of NF-\nkappaB to up-\nand down", ["the binding of NF-kappaB to up- and down"]),
         ("", []),
@@ -44,9 +56,10 @@ def test_tokens_and_sentences(text, expected):
 
 
 ABSTRACT = (
-    "Interleukin 4 (IL-4) blocks the phosphorylation of STAT1 in Jurkat T cells and in HeLa cells. Both SOCS1 "
-    "and SOCS3 bind NF-kappaB p65 within 30 min, whereas Janus kinase 2 does not. Expression of c-Jun was "
-    "down-regulated by Epstein-Barr virus protein LMP1 in 12 of 14 B cell lines. These data suggest a new pathway."
+    "Interleukin 4 (IL-4) blocks the phosphorylation of STAT1 in Jurkat T cells and in HeLa cells. Both "
+    "SOCS1 and SOCS3 bind NF-kappaB p65 within 30 min, whereas Janus kinase 2 does not. Expression of c-Jun "
+    "was down-regulated by Epstein-Barr virus protein LMP1 in 12 of 14 B cell lines. "
+    "These data suggest a new pathway."
 )
 
 
@@ -57,7 +70,10 @@ def test_wrapping_changes_nothing_and_a_heading_still_ends_a_sentence(width):
 
 @pytest.mark.parametrize("typed", ["NF-κB", "NF\u2011κB", "NF\u2010kappaB", "NF\u2013𝛋B", "NF-kap\u00adpaB"])
 def test_greek_letters_and_unicode_hyphens_and_spaces_read_as_plain_ones(typed):
-    plain, other = Batch.from_texts(["The NF-kappaB dimer binds."]), Batch.from_texts([f"The\u00a0{typed}\u2009dimer binds."])
+    plain, other = (
+        Batch.from_texts(["The NF-kappaB dimer binds."]),
+        Batch.from_texts([f"The\u00a0{typed}\u2009dimer binds."]),
+    )
     assert np.array_equal(plain.vocabulary.table[plain.words], other.vocabulary.table[other.words])
 
 

@@ -22,6 +22,7 @@ TRIGGER_PLACES = {
     "nearest": PATH,  # to the nearest given entity
     "second": PATH,  # to the second nearest
     "entry": ("classes",),  # what the dictionaries say of the word
+    "entity": WORD,  # the nearest given entity
 }
 ARGUMENT_PLACES = {
     "trigger": WORD,
@@ -71,7 +72,8 @@ cdef prepare(Scene scene, Features features, dict places):
 
 cdef inline int32_t distance(Scene scene, int32_t source, int32_t target) except -1 nogil:
     """Path length, with ties broken by the distance in the text."""
-    return min(last_step(scene.paths, source, target).distance, 1023) * 1024 + min(max(source - target, target - source), 1023)
+    cdef int32_t apart = max(source - target, target - source)
+    return min(last_step(scene.paths, source, target).distance, 1023) * 1024 + min(apart, 1023)
 
 
 def describe_triggers(Scene scene, Features features, const int32_t[::1] words, const hash_t[::1] classes):
@@ -91,12 +93,14 @@ def describe_triggers(Scene scene, Features features, const int32_t[::1] words, 
                 far = distance(scene, word, scene.nodes[node, HEAD])
                 if far < distances[0]:
                     nearest[1], distances[1] = nearest[0], distances[0]
-                    nearest[0], distances[0] = scene.nodes[node, HEAD], far
+                    nearest[0], distances[0] = node, far
                 elif far < distances[1]:
-                    nearest[1], distances[1] = scene.nodes[node, HEAD], far
+                    nearest[1], distances[1] = node, far
             for node in range(2):
                 if distances[node] < UNREACHED:
-                    features.places[2 + node].push_back(path_record(scene, word, nearest[node]))
+                    features.places[2 + node].push_back(path_record(scene, word, scene.nodes[nearest[node], HEAD]))
+            if distances[0] < UNREACHED:
+                features.places[5].push_back(node_record(scene, nearest[0]))
             record = new_record(&scene.atoms, 1)
             put(&scene.atoms, record, classes[i])
             features.places[4].push_back(record)
@@ -164,6 +168,9 @@ cdef class Links:
     cdef inline int32_t head(self, int32_t link, int end) noexcept nogil:
         return self.scene.nodes[self.rows[link, end], HEAD]
 
+    cdef inline int32_t link_path(self, int32_t link) except -1 nogil:
+        return path_record(self.scene, self.head(link, SOURCE), self.head(link, TARGET))
+
     cdef hash_t relation(self, int32_t one, int32_t other) noexcept nogil:
         """How the targets of two links are linked to each other."""
         cdef int32_t a = self.rows[one, TARGET], b = self.rows[other, TARGET], link
@@ -207,13 +214,14 @@ cdef class Links:
             roles += self.role(one)
             signature += mix(join(self.role(one), group_of(self.scene, self.rows[one, TARGET])))
             self.features.places[2].push_back(node_record(self.scene, self.rows[one, TARGET]))
-            self.features.places[3].push_back(path_record(self.scene, self.head(one, SOURCE), self.head(one, TARGET)))
+            self.features.places[3].push_back(self.link_path(one))
             self.features.places[4].push_back(self.link_record(one))
             for j in range(i):
                 one, other = links[j], links[i]
                 if self.rows[one, ROLE] > self.rows[other, ROLE]:
                     one, other = other, one
-                self.features.places[7].push_back(path_record(self.scene, self.head(one, TARGET), self.head(other, TARGET)))
+                record = path_record(self.scene, self.head(one, TARGET), self.head(other, TARGET))
+                self.features.places[7].push_back(record)
                 record = new_record(&self.scene.atoms, 3)
                 put(&self.scene.atoms, record, join(self.role(one), self.role(other)))
                 put(&self.scene.atoms, record + 1, self.relation(one, other))
@@ -242,7 +250,7 @@ cdef class Links:
             if taken < count and links[taken] == link:
                 taken += 1
             elif self.features.places[6].size() < MOST_OMITTED:
-                self.features.places[5].push_back(path_record(self.scene, self.head(link, SOURCE), self.head(link, TARGET)))
+                self.features.places[5].push_back(self.link_path(link))
                 record = new_record(&self.scene.atoms, 3)
                 put(&self.scene.atoms, record, self.role(link))
                 put(&self.scene.atoms, record + 1, group_of(self.scene, self.rows[link, TARGET]))
@@ -259,7 +267,8 @@ cdef class Links:
         cdef hash_t path = bucket(length)
         if length == 1:
             path = self.scene.graph.edges[last_step(self.scene.paths, source, target).edge].bare
-        return join(join(self.role(chosen), self.relation(chosen, omitted)), join(path, self.first_label(chosen) == self.first_label(omitted)))
+        path = join(path, self.first_label(chosen) == self.first_label(omitted))
+        return join(join(self.role(chosen), self.relation(chosen, omitted)), path)
 
 
 def describe_events(

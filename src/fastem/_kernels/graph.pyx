@@ -105,7 +105,7 @@ cdef class Graph:
             if vertices[child].head < 0:
                 continue
             marker, first, steps = vertices[child].marker, child, 0
-            arcs.push_back(Arc(vertices[child].head, child, child, 0 if vertices[child].function == CONJUNCT else marker))
+            arcs.push_back(Arc(vertices[child].head, child, child, marker * (vertices[child].function != CONJUNCT)))
             while vertices[first].function in (CONJUNCT, APPOSITION) and vertices[first].head >= 0:
                 if steps == LONGEST_CHAIN:
                     break

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
-from fastem._kernels cimport words
+cimport fastem._kernels.words as words
 from fastem._kernels.atoms cimport Atoms, add, begin, new_record, put
 from fastem._kernels.common cimport hash_t
 from fastem._kernels.graph cimport MARKER, PUNCTUATION, Edge, Vertex
@@ -11,12 +11,12 @@ from fastem._kernels.scene cimport (
     FIRST, GIVEN, GROUP, HEAD, KIND, LAST, NAME, TYPE, category, kind_of, masked,
 )
 
-# Words within given entities read as their entity's type, except in `name`, `grams` and the affixes.
+# Words within given entities read as their entity's type, except in `name`, `names`, `key` and its spelling.
 ATTRIBUTES = (
     "type", "group", "kind", "word", "stem", "name", "key", "tag", "class", "prefix2", "suffix3", "entity",
     "before", "after", "left1", "left2", "right1", "right2", "left_tag", "right_tag", "marker",
     "grams", "window", "wide", "ngrams", "tag_ngrams", "frame", "edges", "neighbours", "neighbour_types",
-    "chains", "chain_stems", "ancestors", "qualifiers",
+    "chains", "chain_stems", "ancestors", "qualifiers", "names",
 )
 SENTENCE_ATTRIBUTES = ("stems", "entities", "types")
 
@@ -24,7 +24,7 @@ cdef enum:
     TYPE_NAME, TYPE_GROUP, TYPE_KIND, WORD, STEM, OWN_STEM, KEY, TAG, CLASS, PREFIX2, SUFFIX3, ENTITY
     BEFORE, AFTER, LEFT1, LEFT2, RIGHT1, RIGHT2, LEFT_TAG, RIGHT_TAG, OWN_MARKER
     GRAMS, WINDOW, WIDE, NGRAMS, TAG_NGRAMS, FRAME, EDGES, NEIGHBOURS, NEIGHBOUR_TYPES
-    CHAINS, CHAIN_STEMS, ANCESTORS, QUALIFIERS
+    CHAINS, CHAIN_STEMS, ANCESTORS, QUALIFIERS, NAMES
     WIDTH
 
 cdef enum:
@@ -108,6 +108,9 @@ cdef int32_t describe(Scene scene, int32_t head, int32_t first, int32_t last) ex
                 add(atoms, mix(gram & 0xFFFFFFFFULL))
             if letters[i] == 0:
                 break
+    if opens(scene, record, NAMES):
+        for i in range(max(first, last - 3), last + 1):
+            add(atoms, vertices[i].word[words.KEY])
     if opens(scene, record, WINDOW):
         for i in range(1, 4):
             add(atoms, join(masked(scene, first - i), 1))
@@ -178,7 +181,7 @@ cdef int describe_ancestors(Scene scene, int32_t record, int32_t head) except -1
     """The words above a word in the tree, and the childless words that qualify it or them."""
     cdef Atoms* atoms = &scene.atoms
     cdef const Edge* edge
-    cdef int32_t vertex = head, i
+    cdef int32_t vertex = head, degree, i
     cdef int depth
     if opens(scene, record, ANCESTORS):
         for depth in range(4):
@@ -192,7 +195,8 @@ cdef int describe_ancestors(Scene scene, int32_t record, int32_t head) except -1
         for depth in range(4):
             for i in range(scene.graph.first_edge[vertex], edges_end(scene, vertex)):
                 edge = &scene.graph.edges[i]
-                if edge.function != PUNCTUATION and edges_end(scene, edge.target) - scene.graph.first_edge[edge.target] == 1:
+                degree = edges_end(scene, edge.target) - scene.graph.first_edge[edge.target]
+                if edge.function != PUNCTUATION and degree == 1:
                     add(atoms, join(masked(scene, edge.target), depth))
             vertex = scene.graph.vertices[vertex].head
             if vertex < 0:
