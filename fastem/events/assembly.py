@@ -97,7 +97,7 @@ class Assembler:
         document = self._documents[owner]
         if owner not in self._free_ids:
             taken = {entity.id for entity in document.entities}
-            self._free_ids[owner] = (name for n in count(len(taken) + 1) if (name := f"T{n}") not in taken)
+            self._free_ids[owner] = (f"T{n}" for n in count(len(taken) + 1) if f"T{n}" not in taken)
         name, score = self._schema.names[self._types[node]], _probability(self._node_margins[node])
         entity = Entity(next(self._free_ids[owner]), name, start, end, document.text[start:end], False, score)
         document.entities.append(entity)

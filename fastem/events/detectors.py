@@ -57,7 +57,8 @@ class Nodes:
         self.entities = entities[order]
         """Each node's index among the given entities, or -1."""
         self.heads, self.types = self.rows[:, HEAD], self.rows[:, TYPE]
-        self.scene = Scene(context.graph, self.rows, context.schema.table)
+        likely = self.margins >= context.settings["likely"]
+        self.scene = Scene(context.graph, self.rows, context.schema.table, likely.view(np.uint8))
 
 
 class Detector:
@@ -94,11 +95,15 @@ class TriggerDetector(Detector):
         self.given = Nodes(context, rows, ints(np.arange(len(rows))), np.zeros(len(rows), np.float32))
 
     def describe(self, features: Features) -> None:
-        classes = self.context.triggers.classes(self.context.pieces.keys[self.heads])
+        classes = self.context.triggers.entries(self.context.pieces, self.heads)
         kernels.describe_triggers(self.given.scene, features, self.heads, classes)
 
     def settle(self, margins: Floats, kept: Mask) -> Mask:
-        """Of two types that overlap, keep the preferred one unless it is both doubtful and the weaker."""
+        """Keep the best label and its companions.
+
+        Of two types that overlap, the preferred one stays unless it is both doubtful and the weaker.
+        """
+        kept &= self.context.schema.companions[margins.argmax(axis=1)]
         for general, special in self.context.schema.rivals:
             both = kept[:, general] & kept[:, special]
             if both.any():

@@ -62,15 +62,21 @@ class TriggerDictionary(Dictionary):
 
     def __init__(self, stored: Tree) -> None:
         super().__init__(stored)
+        self._families = Dictionary(stored["families"])
         self._alone = Index(stored["alone"])
         self.phrases = Index(stored["phrases"])
+
+    def entries(self, pieces: Pieces, chosen: Ints | slice = slice(None)) -> Hashes:
+        """The class of each piece, or else that of its family, or 0."""
+        own = self.classes(pieces.keys[chosen])
+        return np.where(own, own, self._families.classes(pieces.families[chosen]))
 
     def candidates(self, pieces: Pieces) -> tuple[Ints, Ints]:
         """The candidate pieces, and their sentences.
 
         Only a sentence with an entity, or with a word that makes events without one, can hold an event.
         """
-        found = np.flatnonzero(self.classes(pieces.keys))
+        found = np.flatnonzero(self.entries(pieces))
         sentences = owners(pieces.sentences, found)
         promising = np.zeros(len(pieces.sentences), bool)
         promising[owners(pieces.sentences, pieces.entity_spans[:, 0])] = True

@@ -116,7 +116,7 @@ class Gold:
         labels = np.zeros((len(detector.heads), len(detector.labels)), bool)
         nodes = self.nodes[np.isin(self.nodes[:, HEAD], detector.heads)]
         labels[detector.heads.searchsorted(nodes[:, HEAD]), nodes[:, TYPE] - len(self._schema.given)] = True
-        return labels, self._pieces.keys[detector.heads]
+        return labels, self._pieces.families[detector.heads]
 
     @answers.register
     def _(self, detector: ArgumentDetector) -> tuple[Mask, Hashes]:

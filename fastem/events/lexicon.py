@@ -26,23 +26,26 @@ def learn_triggers(
     gold: Gold,
     corpora: Ints,
     external: Mapping[str, str],
-    rarest: float,
+    recipe: Tree,
 ) -> Tree:
     """The stored form of a trigger dictionary. ``corpora`` says which corpus each piece is from.
 
-    A word enters if, in some corpus, at least the share ``rarest`` of its uses head a trigger or a span.
-    Its class is its commonest group of types.
+    A word enters if, in some corpus, enough of its uses head a trigger or a span. So does a family of words,
+    which stands in for those never seen. An entry's class is its commonest group of types.
     """
-    heads = gold.nodes[:, HEAD]
-    keys = pieces.keys[heads]
-    matching = np.isin(pieces.keys, keys)
-    uses = Counter(zip(pieces.keys[matching].tolist(), corpora[matching].tolist(), strict=True))
-    hits = Counter(zip(keys.tolist(), corpora[heads].tolist(), strict=True))
-    useful = {key for (key, corpus), count in hits.items() if count >= rarest * uses[key, corpus]}
-    typed = Counter(zip(keys.tolist(), schema.table[gold.nodes[:, TYPE], 1].tolist(), strict=True))
-    entries = {key: group for (key, group), _ in reversed(typed.most_common()) if key in useful}
+    heads, groups = gold.nodes[:, HEAD], schema.table[gold.nodes[:, TYPE], 1]
+
+    def entries(keys: Hashes, rarest: float) -> dict[int, int]:
+        matching = np.isin(keys, keys[heads])
+        uses = Counter(zip(keys[matching].tolist(), corpora[matching].tolist(), strict=True))
+        hits = Counter(zip(keys[heads].tolist(), corpora[heads].tolist(), strict=True))
+        useful = {key for (key, corpus), count in hits.items() if count >= rarest * uses[key, corpus]}
+        typed = Counter(zip(keys[heads].tolist(), groups.tolist(), strict=True))
+        return {key: group for (key, group), _ in reversed(typed.most_common()) if key in useful}
+
     return {
-        **store_entries(word_entries(external) | entries),
+        **store_entries(word_entries(external) | entries(pieces.keys, recipe["rarest_trigger"])),
+        "families": store_entries(entries(pieces.families, recipe["rarest_family"])),
         "alone": np.unique(pieces.keys[ints(list(gold.unaided))]),
         "phrases": _phrases(graph, gold.nodes, schema),
     }

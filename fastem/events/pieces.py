@@ -65,6 +65,7 @@ class Pieces:
         self.sentences: Ints = self.tokens[batch.sentences]
         self.words = batch.look_up(self.starts, self.ends)
         self.keys: Hashes = batch.vocabulary.table[self.words, ATTRIBUTES.index("key")]
+        self.families: Hashes = batch.vocabulary.table[self.words, ATTRIBUTES.index("family")]
 
         firsts, lasts = self.locate(starts, ends)
         found = firsts <= lasts

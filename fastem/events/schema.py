@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
@@ -49,6 +49,7 @@ def learn_schema(
         "events": dict(sorted(types.items())),
         "groups": {name: groups[name] for name in sorted(types) if name in groups},
         "rivals": [list(pair) for pair in rivals if set(pair) <= set(types)],
+        "companions": _companions(documents),
         "links": [list(link) for link in sorted(links)],
         "structures": {
             group: [
@@ -61,6 +62,16 @@ def learn_schema(
         },
         "modifiers": sorted({modifier for event in events for modifier in event.modifiers}),
     }
+
+
+def _companions(documents: Sequence[Document]) -> list[list[str]]:
+    """The pairs of event types that share a trigger more than once."""
+    types = defaultdict(set)
+    for number, document in enumerate(documents):
+        for event in document.events:
+            types[number, event.trigger.end].add(event.type)
+    pairs = Counter(pair for names in types.values() for pair in combinations(sorted(names), 2))
+    return [list(pair) for pair, count in sorted(pairs.items()) if count > 1]
 
 
 def _slot(role: str, nested: bool) -> str:
@@ -86,6 +97,11 @@ class Schema:
         )
 
         self.rivals = [(self.label(general), self.label(special)) for general, special in stored["rivals"]]
+        is_span = self.kinds[len(self.given) :] == SPAN
+        self.companions = np.eye(len(is_span), dtype=bool) | (is_span[:, None] != is_span)
+        """For two of the trigger detector's labels, whether one word can have both."""
+        for one, other in (map(self.label, pair) for pair in [*stored["companions"], *stored["rivals"]]):
+            self.companions[one, other] = self.companions[other, one] = True
 
         self.event_groups = sorted(
             {group for group, kind in zip(groups, self.kinds, strict=True) if kind == TRIGGER}

@@ -81,9 +81,7 @@ class Trainer:
         self._domains = hash_texts(name for corpus in corpora for name in corpus.domains) if adapted else None
         owners = np.repeat(np.arange(len(corpora)), [len(corpus.documents) for corpus in corpora])
         sources = ints(owners[pieces.documents_of(ints(np.arange(len(pieces.keys))))])
-        triggers = learn_triggers(
-            pieces, graph, schema, self._gold, sources, setup.triggers, recipe["rarest_trigger"]
-        )
+        triggers = learn_triggers(pieces, graph, schema, self._gold, sources, setup.triggers, recipe)
         own_cues = {word: name for name, words in recipe["cues"].items() for word in words.split()}
         cues = store_entries(word_entries({**setup.cues, **own_cues}))
         self.context = Context(
@@ -123,11 +121,6 @@ class Trainer:
         domains = None if self._domains is None else self._domains[documents]
         detector.describe(Features(templates, rows, domains, advice(advisers, detector.describe)))
         problems = [Problem(ints(np.flatnonzero(u)), p[u]) for u, p in zip(used.T, positive.T, strict=True)]
-        for problem in problems[1:]:
-            k = int(problem.positive.sum())
-            if 0 < k < len(problem.positive):
-                problem.weight = min(max((len(problem.positive) - k) / k, 1) ** recipe["balance"], 50)
-        problems[0].weight = recipe.get("none_weight", 1) if len(problems[0].rows) else 1
         title = f"{detector.name.title()} detector"
         weights = fit(rows, problems, recipe, self._setup.workers, title)
         stored = {"labels": detector.labels, "templates": recipe["templates"], **weights}

@@ -73,10 +73,13 @@ def training_rows(instances: Instances, negatives: Mask, scopes: Mask, related: 
     """For each row, whether NONE (step 6) and then each type (step 5) learns from it.
 
     ``negatives`` are the rows that passed the filter. ``related[a, b]`` says that an instance of a may
-    also be one of b, so that it is no negative for b unless its own corpus tells the two apart.
+    also be one of b. It is then no negative for b, if b has its key and its corpus does not annotate b.
     """
     positive, annotates = ~instances.negative[:, None], scopes[instances.corpora]
-    rivals = positive if related is None else positive & (annotates | ~(instances.labels @ related))
-    return np.column_stack(
-        [negatives | positive[:, 0], instances.labels | rivals | (negatives[:, None] & annotates)]
-    )
+    used = positive | (negatives[:, None] & annotates)
+    if related is not None:
+        for label in np.flatnonzero(related.any(axis=0)):
+            own = instances.labels[:, label]
+            doubtful = instances.labels[:, related[:, label]].any(axis=1) & ~annotates[:, label] & ~own
+            used[doubtful & np.isin(instances.keys, instances.keys[own]), label] = False
+    return np.column_stack([negatives | positive[:, 0], used])

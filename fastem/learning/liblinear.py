@@ -31,8 +31,6 @@ class Problem:
 
     rows: Ints
     positive: Mask
-    weight: float = 1.0
-    """How many times as much an error on a positive row costs."""
 
 
 def solve(
@@ -52,20 +50,14 @@ def solve(
     task = joblib.delayed(_solve_one)
     # joblib hands the nodes to its workers as a mapped file.
     weights: Iterator[Floats] = joblib.Parallel(workers, return_as="generator")(
-        task(
-            nodes,
-            starts[problem.rows],
-            problem.positive,
-            matrix.shape[1],
-            f"-s 1 -c {cost} -e {tolerance}" + f" -w1 {problem.weight}" * (problem.weight != 1),
-        )
+        task(nodes, starts[problem.rows], problem.positive, matrix.shape[1], cost, tolerance)
         for problem in problems
     )
     return weights
 
 
 def _solve_one(
-    nodes: NDArray[Any], starts: NDArray[np.int64], positive: Mask, width: int, options: str
+    nodes: NDArray[Any], starts: NDArray[np.int64], positive: Mask, width: int, cost: float, tolerance: float
 ) -> Floats:
     pointers = (nodes.ctypes.data + starts.astype(np.int64) * _NODE.itemsize).astype(np.uintp)
     labels = np.where(positive, 1.0, -1.0)
@@ -77,7 +69,7 @@ def _solve_one(
     problem.x = pointers.ctypes.data_as(type(problem.x))
     library = liblinear.liblinear
     with _SOLVING:
-        parameter = liblinear.parameter(options)
+        parameter = liblinear.parameter(f"-s 1 -c {cost} -e {tolerance}")
         library.set_print_string_function(_QUIET)
         _LIBC.srand(1)
         model = library.train(problem, parameter)

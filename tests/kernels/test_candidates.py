@@ -14,7 +14,7 @@ STRUCTURES = st.lists(st.lists(st.sampled_from(SLOTS), max_size=3).map(sorted), 
 
 
 def enumerated(structures, links, limit=4096):
-    empty = {key: [] for key in ("entities", "spans", "links", "modifiers", "rivals")}
+    empty = {key: [] for key in ("entities", "spans", "links", "modifiers", "rivals", "companions")}
     schema = Schema(empty | {"events": {"E": 1}, "groups": {}, "structures": {"E": structures}})
     rows, crowded = enumerate_structures(
         ints(range(len(links))),

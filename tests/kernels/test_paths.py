@@ -66,7 +66,12 @@ def test_pairs_are_those_of_brute_force(drawn, data):
     nodes = sorted(data.draw(st.lists(st.tuples(st.integers(0, size - 1), st.integers(0, 2)), max_size=8)))
     allowed = np.array(data.draw(st.lists(st.booleans(), min_size=9, max_size=9)), np.uint8).reshape(3, 3)
     types = np.array([[1, 1, GIVEN], [2, 2, TRIGGER], [3, 3, TRIGGER]], np.uint64)
-    scene = Scene(graph, ints([[head] * 3 + [kind] for head, kind in nodes]).reshape(-1, 4), types)
+    scene = Scene(
+        graph,
+        ints([[head] * 3 + [kind] for head, kind in nodes]).reshape(-1, 4),
+        types,
+        np.ones(len(nodes), np.uint8),
+    )
     pairs, crowded = enumerate_pairs(scene, allowed, 3, 4)
     far = distances(graph, size)[1]
     assert pairs.tolist() == [

@@ -93,7 +93,7 @@ def test_a_stray_annotation_does_not_put_its_type_in_scope():
 
 
 def test_a_related_type_is_a_negative_only_where_the_corpus_tells_the_two_apart():
-    rows = [(0, "a", "Parent"), (1, "a", "Parent"), (1, "b", "Child")]
+    rows = [(0, "b", "Parent"), (0, "a", "Parent"), (1, "b", "Parent"), (1, "b", "Child")]
     instances = instances_of(rows, ["Parent", "Child"])
     masks = training_rows(instances, instances.negative, instances.annotated(2), ~np.eye(2, dtype=bool))
     assert chosen(rows, masks[:, 2]) == rows[1:]

@@ -22,7 +22,6 @@ TRIGGER_PLACES = {
     "nearest": PATH,  # to the nearest given entity
     "second": PATH,  # to the second nearest
     "entry": ("classes",),  # what the dictionaries say of the word
-    "entity": WORD,  # the nearest given entity
 }
 ARGUMENT_PLACES = {
     "trigger": WORD,
@@ -93,14 +92,12 @@ def describe_triggers(Scene scene, Features features, const int32_t[::1] words, 
                 far = distance(scene, word, scene.nodes[node, HEAD])
                 if far < distances[0]:
                     nearest[1], distances[1] = nearest[0], distances[0]
-                    nearest[0], distances[0] = node, far
+                    nearest[0], distances[0] = scene.nodes[node, HEAD], far
                 elif far < distances[1]:
-                    nearest[1], distances[1] = node, far
+                    nearest[1], distances[1] = scene.nodes[node, HEAD], far
             for node in range(2):
                 if distances[node] < UNREACHED:
-                    features.places[2 + node].push_back(path_record(scene, word, scene.nodes[nearest[node], HEAD]))
-            if distances[0] < UNREACHED:
-                features.places[5].push_back(node_record(scene, nearest[0]))
+                    features.places[2 + node].push_back(path_record(scene, word, nearest[node]))
             record = new_record(&scene.atoms, 1)
             put(&scene.atoms, record, classes[i])
             features.places[4].push_back(record)
@@ -124,7 +121,7 @@ def describe_arguments(Scene scene, Features features, const int32_t[:, ::1] pai
             rivals = others = 0
             for node in range(scene.first_node, scene.end_node):
                 head = scene.nodes[node, HEAD]
-                if head == source or head == target:
+                if head == source or head == target or not scene.likely[node]:
                     continue
                 far = distance(scene, source, head)
                 others += far >> 10 < own
@@ -189,7 +186,7 @@ cdef class Links:
         begin(&self.scene.atoms, bag)
         for link in range(self.first[self.scene.first_node], self.first[self.scene.end_node]):
             if self.rows[link, TARGET] == node and self.rows[link, SOURCE] != apart_from:
-                if self.scene.atoms.bags[bag].count < MOST_LINKS:
+                if self.scene.atoms.bags[bag].count < MOST_LINKS and self.scene.likely[self.rows[link, SOURCE]]:
                     add(&self.scene.atoms, join(self.role(link), group_of(self.scene, self.rows[link, SOURCE])))
         if self.scene.atoms.bags[bag].count == 0:
             add(&self.scene.atoms, 0)
@@ -249,7 +246,7 @@ cdef class Links:
         for link in range(self.first[trigger], self.first[trigger + 1]):
             if taken < count and links[taken] == link:
                 taken += 1
-            elif self.features.places[6].size() < MOST_OMITTED:
+            elif self.features.places[6].size() < MOST_OMITTED and self.scene.likely[self.rows[link, TARGET]]:
                 self.features.places[5].push_back(self.link_path(link))
                 record = new_record(&self.scene.atoms, 3)
                 put(&self.scene.atoms, record, self.role(link))

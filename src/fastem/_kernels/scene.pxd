@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 from libcpp.vector cimport vector
 
 from fastem._kernels.atoms cimport Atoms
@@ -25,6 +25,7 @@ cdef class Scene:
     cdef Paths paths
     cdef const int32_t[:, ::1] nodes  # sorted by head
     cdef const hash_t[:, ::1] types
+    cdef const uint8_t[::1] likely  # by node; only these count as the context of other nodes
     cdef int32_t first, end  # the current sentence's vertices
     cdef int32_t first_node, end_node  # and its nodes
     cdef vector[hash_t] marks  # by vertex of the sentence: the group of the node that it heads, or 0

@@ -7,8 +7,8 @@ cimport cython
 cdef class Scene:
     """Moves forward through a batch's sentences. It holds scratch space, so each thread needs its own."""
 
-    def __init__(self, Graph graph, nodes, types):
-        self.graph, self.paths, self.nodes, self.types = graph, Paths(graph), nodes, types
+    def __init__(self, Graph graph, nodes, types, likely):
+        self.graph, self.paths, self.nodes, self.types, self.likely = graph, Paths(graph), nodes, types, likely
 
     cdef int visit(self, int32_t vertex) except -1 nogil:
         """Make the vertex's sentence current. Returns whether that was a move."""
@@ -27,7 +27,7 @@ cdef class Scene:
             node += 1
         self.first_node = node
         while node < self.nodes.shape[0] and self.nodes[node, HEAD] < self.end:
-            if not self.marks[self.nodes[node, HEAD] - self.first]:
+            if self.likely[node] and not self.marks[self.nodes[node, HEAD] - self.first]:
                 self.marks[self.nodes[node, HEAD] - self.first] = group_of(self, node)
             node += 1
         self.end_node = node

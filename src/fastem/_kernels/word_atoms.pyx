@@ -11,12 +11,12 @@ from fastem._kernels.scene cimport (
     FIRST, GIVEN, GROUP, HEAD, KIND, LAST, NAME, TYPE, category, kind_of, masked,
 )
 
-# Words within given entities read as their entity's type, except in `name`, `names`, `key` and its spelling.
+# Words within given entities read as their entity's type, except in `name`, `key`, `family` and spelling.
 ATTRIBUTES = (
     "type", "group", "kind", "word", "stem", "name", "key", "tag", "class", "prefix2", "suffix3", "entity",
     "before", "after", "left1", "left2", "right1", "right2", "left_tag", "right_tag", "marker",
     "grams", "window", "wide", "ngrams", "tag_ngrams", "frame", "edges", "neighbours", "neighbour_types",
-    "chains", "chain_stems", "ancestors", "qualifiers", "names",
+    "chains", "chain_stems", "ancestors", "qualifiers", "family",
 )
 SENTENCE_ATTRIBUTES = ("stems", "entities", "types")
 
@@ -24,7 +24,7 @@ cdef enum:
     TYPE_NAME, TYPE_GROUP, TYPE_KIND, WORD, STEM, OWN_STEM, KEY, TAG, CLASS, PREFIX2, SUFFIX3, ENTITY
     BEFORE, AFTER, LEFT1, LEFT2, RIGHT1, RIGHT2, LEFT_TAG, RIGHT_TAG, OWN_MARKER
     GRAMS, WINDOW, WIDE, NGRAMS, TAG_NGRAMS, FRAME, EDGES, NEIGHBOURS, NEIGHBOUR_TYPES
-    CHAINS, CHAIN_STEMS, ANCESTORS, QUALIFIERS, NAMES
+    CHAINS, CHAIN_STEMS, ANCESTORS, QUALIFIERS, FAMILY
     WIDTH
 
 cdef enum:
@@ -85,6 +85,7 @@ cdef int32_t describe(Scene scene, int32_t head, int32_t first, int32_t last) ex
     put(atoms, record + STEM, masked(scene, head))
     put(atoms, record + OWN_STEM, vertex.word[words.STEM])
     put(atoms, record + KEY, vertex.word[words.KEY])
+    put(atoms, record + FAMILY, vertex.word[words.FAMILY])
     put(atoms, record + TAG, vertex.tag)
     put(atoms, record + CLASS, vertex.word[words.CLASS])
     put(atoms, record + PREFIX2, vertex.word[words.PREFIX + 1])
@@ -108,9 +109,6 @@ cdef int32_t describe(Scene scene, int32_t head, int32_t first, int32_t last) ex
                 add(atoms, mix(gram & 0xFFFFFFFFULL))
             if letters[i] == 0:
                 break
-    if opens(scene, record, NAMES):
-        for i in range(max(first, last - 3), last + 1):
-            add(atoms, vertices[i].word[words.KEY])
     if opens(scene, record, WINDOW):
         for i in range(1, 4):
             add(atoms, join(masked(scene, first - i), 1))

@@ -14,9 +14,20 @@ from fastem._kernels.common cimport hash_t
 from fastem._kernels.hashing cimport Index, hash_bytes, join, mix
 
 ATTRIBUTES = (
-    "form", "word", "stem", "key", "shape", "class", "tail",
+    "form", "word", "stem", "key", "shape", "class", "tail", "family",
     "prefix1", "prefix2", "prefix3", "prefix4", "suffix1", "suffix2", "suffix3", "suffix4", "suffix5",
 )
+
+
+cdef hash_t family(const uint8_t* lower, Py_ssize_t size, bytes stem):
+    cdef const uint8_t* base = stem
+    cdef Py_ssize_t letters = 0, ending = min(len(stem), 6), i
+    while letters < 3 and c'a' <= lower[letters] <= c'z':
+        letters += 1
+    for i in range(letters, size):
+        if is_digit(lower[i]):
+            return mix(join(hash_bytes(lower, letters), 1))
+    return hash_bytes(base + len(stem) - ending, ending)
 
 
 cdef void describe(bytes form, bytes stem, hash_t* row):
@@ -46,6 +57,7 @@ cdef void describe(bytes form, bytes stem, hash_t* row):
     row[STEM], row[KEY] = hash_bytes(stem, len(stem)), mix(key)
     row[SHAPE], row[CLASS] = mix(shape), mix(squeezed)
     row[TAIL] = hash_bytes(lower.data() + tail, size - tail)
+    row[FAMILY] = family(lower.data(), size, stem)
     for i in range(4):
         row[PREFIX + i] = hash_bytes(lower.data(), min(i + 1, size))
     for i in range(5):
