@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from fastem.corpora.api import compare, evaluate, stats
     from fastem.formats import read, write
     from fastem.model import Model, load
-    from fastem.training import train, train_syntax
+    from fastem.training import train, train_ner, train_syntax
 
 __all__ = [
     "Argument",
@@ -28,6 +28,7 @@ __all__ = [
     "read",
     "stats",
     "train",
+    "train_ner",
     "train_syntax",
     "write",
 ]
@@ -37,7 +38,7 @@ _HOMES = {
     "corpora.api": ("compare", "evaluate", "stats"),
     "formats": ("read", "write"),
     "model": ("Model", "load"),
-    "training": ("train", "train_syntax"),
+    "training": ("train", "train_ner", "train_syntax"),
 }
 
 if not TYPE_CHECKING:

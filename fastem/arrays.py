@@ -7,6 +7,7 @@ Ints = NDArray[np.int32]
 Hashes = NDArray[np.uint64]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
 
 
 def ints(values: object) -> Ints:

@@ -5,6 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+LAYOUT = "layout"
+"""The key in ``Document.metadata`` by which a text says how it is already segmented."""
+SENTENCE_LINES = "sentences"
+"""Each line is one sentence."""
+TOKEN_LINES = "tokens"
+"""Each line is one sentence, and white space parts its tokens."""
+ALTERNATIVES = "alternatives"
+"""The key in ``Document.metadata`` of ``[start, end]`` spans that may stand for the entities they overlap."""
+
 
 @dataclass(slots=True)
 class Entity:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from fastem import storage
 from fastem.document import Document
+from fastem.entities.recogniser import Recogniser
 from fastem.errors import FastemError, ModelError
 from fastem.events.model import EventModel
 from fastem.inputs import Given, batches, prepare
@@ -40,6 +41,7 @@ class Model:
     def __init__(self, parts: dict[str, Tree]) -> None:
         self.parts = parts
         self.analyser = load_analyser(parts["syntax"])
+        self.recogniser = Recogniser(parts["entities"], self.analyser) if "entities" in parts else None
         self.events = EventModel(parts["events"]) if "events" in parts else None
 
     def __call__(
@@ -82,9 +84,14 @@ class Model:
         """What the model can say, and what it was trained on."""
         syntax = self.parts["syntax"]
         name = "builtin" if syntax["analyser"] == "builtin" else f"spacy:{syntax['pipeline']}"
-        return {"syntax": name, **(self.events.info() if self.events else {})}
+        described = self.events or self.recogniser
+        return {"syntax": name, **(described.info() if described else {})}
 
     def _runner(self, domain: str | None, types: Collection[str] | None) -> Run:
+        if self.events is None and self.recogniser is not None:
+            if domain is not None or types is not None:
+                raise FastemError("this model finds entities alone, so it takes no domain or event types")
+            return self.recogniser.annotate
         if self.events is None:
             raise FastemError(
                 "this model only parses; train an event model on it with: fastem train --syntax MODEL"

@@ -7,18 +7,21 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from fastem.corpora import Config, Corpus, Exclusion, load_config, load_corpora
+from fastem.corpora import Config, Corpus, Exclusion, corpus_name, load_config, load_corpora
 from fastem.document import Document
+from fastem.entities.training import train_recogniser
 from fastem.errors import FastemError
 from fastem.events.dictionary import read_word_list
 from fastem.events.methods import METHODS
 from fastem.events.training import Setup
+from fastem.formats import read
 from fastem.model import Model, load
 from fastem.recipes import read_recipe
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.batch import RULES
 from fastem.syntax.loading import load_analyser
-from fastem.syntax.training import train_analyser
+from fastem.syntax.phrase_trees import is_tree_file, read_chunks
+from fastem.syntax.training import train_analyser, train_chunker
 from fastem.syntax.treebank import read_treebank
 
 Place = str | os.PathLike[str]
@@ -48,9 +51,8 @@ def train(
     """
     if method not in METHODS:
         raise FastemError(f"there is no method {method!r}; choose from: {', '.join(METHODS)}")
-    if workers < 1:
-        raise FastemError(f"there must be at least one worker, not {workers}")
-    rules, analyser, excluded = load_config(config), choose_analyser(syntax), several(exclude)
+    _check_workers(workers)
+    rules, analyser = load_config(config), choose_analyser(syntax)
     setup = Setup(
         analyser,
         read_recipe("fastem.events"),
@@ -59,38 +61,56 @@ def train(
         _words(triggers, encoding),
         _words(cues, encoding),
     )
-    loaded = load_corpora(several(corpora), rules, Exclusion(excluded), encoding=encoding)
-    if not loaded:
-        raise FastemError("there is no corpus to train on")
-    for corpus in loaded if excluded else ():
-        _log.info(
-            "%s: left out %d of %d documents",
-            corpus.name,
-            corpus.excluded,
-            corpus.excluded + len(corpus.documents),
-        )
+    loaded = _load(corpora, rules, exclude, encoding)
     events = {
         "method": method,
-        "corpora": [
-            {"name": c.name, "documents": len(c.documents), "licence": c.licence, "credit": c.credit}
-            for c in loaded
-        ],
+        "corpora": _describe(loaded),
         "entity_names": rules.entity_names,
         **METHODS[method](loaded, setup),
     }
     return Model({"syntax": analyser.stored, "events": events})
 
 
+def train_ner(
+    corpora: Source | Iterable[Source],
+    *,
+    ensemble: bool = False,
+    format: str | None = None,
+    syntax: Place | Model = "builtin",
+    config: Place | Config | None = None,
+    exclude: Source | Iterable[Source] = (),
+    workers: int = 1,
+    encoding: str = "utf-8",
+) -> Model:
+    """An entity recogniser: one fast CRF, or with ``ensemble`` CRFs and SVMs whose vote is weighted.
+
+    ``format`` names the format of the corpora that are paths. The rest is as for ``train``.
+    """
+    _check_workers(workers)
+    analyser, sources = choose_analyser(syntax), several(corpora)
+    for i, source in enumerate(sources):
+        if format and isinstance(source, str | os.PathLike):
+            sources[i] = Corpus(corpus_name(source), list(read(source, format, encoding=encoding)))
+    loaded = _load(sources, load_config(config), exclude, encoding)
+    documents = [document for corpus in loaded for document in corpus.documents]
+    entities = train_recogniser(documents, analyser, read_recipe("fastem.entities"), ensemble, workers)
+    return Model({"syntax": analyser.stored, "entities": {"corpora": _describe(loaded), **entities}})
+
+
 def train_syntax(treebanks: Place | Iterable[Place], *, exclude: Source | Iterable[Source] = ()) -> Model:
-    """A tagger and parser learned from CoNLL-U files, for ``train(syntax=...)``."""
+    """A tagger and parser learned from CoNLL-U files, and a chunker from any bracketed trees among them."""
     excluded = several(exclude)
     exclusion = Exclusion(excluded)
-    sentences = [sentence for path in several(treebanks) for sentence in read_treebank(path)]
-    documents = {sentence.document for sentence in sentences}
+    paths = several(treebanks)
+    sentences = [sentence for path in paths if not is_tree_file(path) for sentence in read_treebank(path)]
+    trees = [tree for path in paths if is_tree_file(path) for tree in read_chunks(path)]
+    documents = {sentence.document for sentence in sentences} | {tree.document for tree in trees}
     dropped = {name for name in documents if exclusion.covers(name)}
     if excluded:
         _log.info("left out %d of %d documents", len(dropped), len(documents))
-    return Model({"syntax": train_analyser([s for s in sentences if s.document not in dropped]).stored})
+    analyser = train_analyser([s for s in sentences if s.document not in dropped])
+    trees = [tree for tree in trees if tree.document not in dropped]
+    return Model({"syntax": analyser.stored | ({"chunker": train_chunker(trees, analyser)} if trees else {})})
 
 
 def several(sources: Any) -> list[Any]:
@@ -109,6 +129,33 @@ def choose_analyser(syntax: Place | Model) -> Analyser:
         pipeline = os.path.realpath(name) if os.path.isdir(name) else name  # noqa: PTH112
         return load_analyser({"analyser": "spacy", **RULES, "pipeline": pipeline})
     return (syntax if isinstance(syntax, Model) else load(None if syntax == "builtin" else syntax)).analyser
+
+
+def _check_workers(workers: int) -> None:
+    if workers < 1:
+        raise FastemError(f"there must be at least one worker, not {workers}")
+
+
+def _load(corpora: Any, rules: Config, exclude: Any, encoding: str) -> list[Corpus]:
+    excluded = several(exclude)
+    loaded = load_corpora(several(corpora), rules, Exclusion(excluded), encoding=encoding)
+    if not loaded:
+        raise FastemError("there is no corpus to train on")
+    for corpus in loaded if excluded else ():
+        _log.info(
+            "%s: left out %d of %d documents",
+            corpus.name,
+            corpus.excluded,
+            corpus.excluded + len(corpus.documents),
+        )
+    return loaded
+
+
+def _describe(corpora: list[Corpus]) -> list[dict[str, Any]]:
+    return [
+        {"name": c.name, "documents": len(c.documents), "licence": c.licence, "credit": c.credit}
+        for c in corpora
+    ]
 
 
 def _words(words: Words | None, encoding: str) -> Mapping[str, str]:

@@ -15,7 +15,7 @@ from fastem.progress import bars
 @options.exclude
 @options.overwrite
 def train_syntax(treebanks: tuple[str, ...], output: str, exclude: tuple[str, ...], overwrite: bool) -> None:
-    """Learn a tagger and parser from CoNLL-U treebanks."""
+    """Learn a tagger and parser from CoNLL-U treebanks, and a chunker from any .trees, .mrg or .ptb files."""
     from fastem.storage import check_destination
 
     check_destination(output, overwrite)

@@ -157,7 +157,9 @@ class _Judge:
 
     def _score(self, gold: _Gold, source: CorpusSource) -> Report:
         if isinstance(source, str | os.PathLike):
-            source = read_predictions(source, gold.raw, encoding=self._encoding)
+            # Predictions may borrow what they lack from the gold, but not the very thing that is scored.
+            lenders = [Document(d.id, d.text) for d in gold.raw] if self._criteria == "entities" else gold.raw
+            source = read_predictions(source, lenders, encoding=self._encoding)
         predicted = self._harmonise(documents_of(source, self._encoding), gold.name)
         report = evaluation.evaluate(
             gold.documents, predicted, self._criteria, self._strict, scope=gold.scope

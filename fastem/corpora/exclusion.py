@@ -89,7 +89,8 @@ def _is_list(path: Path) -> bool:
     companions = {companion for entry in FORMATS.values() for companion in entry.companions}
     if suffix in FORMATS["text"].suffixes:
         return not any(path.with_name(stem + companion).exists() for companion in companions)
-    return suffix not in companions and not any(suffix in entry.suffixes for entry in FORMATS.values())
+    known = {name for entry in FORMATS.values() for name in entry.suffixes + entry.file_names}
+    return (suffix or stem) not in companions | known
 
 
 def _read_list(path: str, encoding: str) -> list[_Article]:

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 from fastem.document import Document
 from fastem.errors import FastemError
-from fastem.evaluation import full, ge
+from fastem.evaluation import entities, full, ge
 from fastem.evaluation.report import Counts, Report
 from fastem.evaluation.scope import Scope
 
 _GE_TASKS = {"ge-task1": 1, "ge-task2": 2, "ge-task3": 3}
-CRITERIA = ("full", "core", *_GE_TASKS)
+CRITERIA = ("full", "core", *_GE_TASKS, "entities")
 
 
 def evaluate(
@@ -33,6 +33,9 @@ def evaluate(
         raise FastemError(f"unknown criteria {criteria!r}; choose from {', '.join(CRITERIA)}")
     task = _GE_TASKS.get(criteria)
     golds, predictions = _by_id(gold_docs, "gold"), _by_id(predicted_docs, "predicted")
+    if golds.keys().isdisjoint(predictions) and _texts(golds) == _texts(predictions):
+        # Where a format has no ids, they come from the files' names.
+        predictions = dict(zip(golds, predictions.values(), strict=True))
     documents: dict[str, dict[str, Counts]] = {}
     skipped, changed, disordered = [], [], []
     outside: Counter[str] = Counter()
@@ -45,7 +48,9 @@ def evaluate(
         modifiers.update(m for event in (*gold.events, *predicted.events) for m in event.modifiers)
         if predicted.text.rstrip() != gold.text.rstrip():
             changed.append(name)
-        if task is None:
+        if criteria == "entities":
+            documents[name] = entities.score(gold, predicted, strict)
+        elif task is None:
             documents[name] = full.score(gold, predicted, strict, core=criteria == "core")
         elif not ge.skips(gold):
             documents[name] = ge.score(gold, predicted, strict, task)
@@ -84,6 +89,10 @@ def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
             raise FastemError(f"two {side} documents have the id {document.id!r}")
         by_id[document.id] = document
     return by_id
+
+
+def _texts(documents: dict[str, Document]) -> list[str]:
+    return [document.text for document in documents.values()]
 
 
 def _drop_foreign_types(documents: dict[str, dict[str, Counts]], task: int) -> list[str]:

@@ -108,9 +108,9 @@ def _find(path: str | os.PathLike[str], chosen: Format | None, encoding: str, an
 
 
 def _suffixes(chosen: Format | None) -> tuple[set[str], set[str]]:
-    """The suffixes of the files that hold text, and of those that stand beside them."""
+    """The suffixes or names of the files that hold text, and the suffixes of those beside them."""
     entries = [chosen] if chosen else [FORMATS[name] for name in READABLE]
-    return {s for e in entries for s in e.suffixes}, {s for e in entries for s in e.companions}
+    return {s for e in entries for s in e.suffixes + e.file_names}, {s for e in entries for s in e.companions}
 
 
 def _single(file: Path, chosen: Format | None, encoding: str, answers: bool) -> Source:
@@ -147,7 +147,7 @@ def _walk(root: Path, chosen: Format | None, encoding: str, answers: bool) -> li
         folders += [(Path(e.path), f"{prefix}{e.name}/") for e in reversed(entries) if e.is_dir()]
         for entry in entries:
             stem, suffix = split_name(entry.name)
-            if entry.is_dir() or (suffix not in main and suffix not in beside):
+            if entry.is_dir() or ((suffix or stem) not in main and suffix not in beside):
                 continue
             key = (prefix + stem, _TEXT if suffix in beside else suffix)
             source = sources.setdefault(key, Source(key[0], "", key[1], encoding, answers))

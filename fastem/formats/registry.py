@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from fastem.document import Document
 from fastem.errors import FastemError
-from fastem.formats import brat, jsonl, standoff, text
+from fastem.formats import biocreative, brat, genetag, iob2, jsonl, ppi, pubtator, standoff, text
 from fastem.formats.source import Source
 
 
@@ -27,6 +27,8 @@ class Format:
     """Writes all the documents to one stream."""
     files: Callable[[Document], dict[str, str]] | None = None
     """The content of one document's files, by suffix. The answers come last."""
+    file_names: tuple[str, ...] = ()
+    """What its files are called, where they have no suffix."""
 
 
 FORMATS = {
@@ -36,6 +38,11 @@ FORMATS = {
         Format("jsonl", (".jsonl", ".ndjson"), jsonl.read, jsonl.recognises, write=jsonl.write),
         Format("standoff", (".txt",), standoff.read, companions=(".a1", ".a2"), files=standoff.files),
         Format("brat", (".txt",), brat.read, companions=(".ann",), files=brat.files),
+        Format("iob2", (".iob2", ".iob", ".bio", ".conll"), iob2.read, iob2.recognises, write=iob2.write),
+        Format("pubtator", (".pubtator",), pubtator.read, pubtator.recognises, write=pubtator.write),
+        Format("genetag", (), genetag.read, genetag.recognises, file_names=(genetag.CORPUS,)),
+        Format("biocreative", (".in",), biocreative.read),
+        Format("ppi", (".xml",), ppi.read),
     )
 }
 READABLE = tuple(name for name, entry in FORMATS.items() if entry.read)

@@ -18,10 +18,16 @@ def sparse_matrix(rows: Rows, min_count: int) -> tuple[csr_array, Hashes]:
     """The rows over the features that occur often enough, and those features' hashes."""
     values, columns, starts = rows.arrays()
     features = rows.features()
-    counts = np.bincount(columns, minlength=len(features))
+    matrix = csr_array((values, columns, starts), (len(starts) - 1, len(features)))
+    return frequent_columns(matrix, features, min_count)
+
+
+def frequent_columns(matrix: csr_array, features: Hashes, min_count: int) -> tuple[csr_array, Hashes]:
+    """The columns that occur often enough, with none twice in a row, and their hashes."""
+    counts = np.bincount(matrix.indices, minlength=len(features))
     # Frequent columns first, so that the weights in most use stay in the cache.
     kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
-    matrix = csr_array((values, columns, starts), (len(starts) - 1, len(features)))[:, kept]
+    matrix = matrix[:, kept]
     matrix.sum_duplicates()
     return matrix, features[kept]
 

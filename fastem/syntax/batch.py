@@ -93,6 +93,10 @@ class Batch:
         lengths = offsets([len(sentence) for sentence in sentences])
         return cls(text, fold(text), ints([0, len(text)]), bounds[:-1], bounds[1:] - 1, lengths)
 
+    @property
+    def every_sentence(self) -> Ints:
+        return np.arange(len(self.sentences) - 1, dtype=np.int32)
+
     def look_up(self, starts: Ints, ends: Ints) -> Ints:
         """The rows in ``vocabulary.table`` of some spans of the text."""
         return self.vocabulary.lookup(self.text, self.codes, starts, ends)

@@ -16,8 +16,10 @@ from fastem.errors import FastemError
 from fastem.progress import track
 from fastem.recipes import read_recipe
 from fastem.storage import Tree
-from fastem.syntax.batch import RULES
+from fastem.syntax.batch import RULES, Batch
 from fastem.syntax.builtin import BuiltinAnalyser, make_parser, make_tagger, window
+from fastem.syntax.chunker import chunk_tagger, chunk_window
+from fastem.syntax.phrase_trees import Chunked
 from fastem.syntax.treebank import Sentence, gold_parse
 
 MAX_CLASSES = 255
@@ -43,6 +45,18 @@ def train_analyser(sentences: Sequence[Sentence], recipe: Tree | None = None) ->
             "labeller": trainer.labeller(recipe["labeller"], tags),
         }
     )
+
+
+def train_chunker(sentences: Sequence[Chunked], analyser: BuiltinAnalyser) -> Tree:
+    """The ``chunker`` of a syntax part, which learns from the analyser's own tags."""
+    recipe = read_recipe("fastem.syntax")["chunker"]
+    batch = Batch.from_words([sentence.words for sentence in sentences])
+    names, gold = np.unique([tag for sentence in sentences for tag in sentence.chunks], return_inverse=True)
+    view = chunk_window(batch, analyser.tag(batch, batch.every_sentence), names.tolist())
+    tagger, model = chunk_tagger(recipe["templates"]), Perceptron(len(names))
+    for order in _epochs(recipe, batch.every_sentence, "Chunker"):
+        tagger.train(model, view, order, np.zeros(len(gold), np.int32), ints(gold))
+    return {"tags": names.tolist(), "templates": recipe["templates"]} | _packed(model, recipe)
 
 
 class Trainer:

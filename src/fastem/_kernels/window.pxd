@@ -21,6 +21,7 @@ cdef class Window:
     cdef const int32_t[::1] words
     cdef const int32_t[::1] sentences
     cdef const hash_t[:, ::1] tag_hashes
+    cdef const hash_t[::1] usual  # if not None, each token's USUAL: the chunker's is its part of speech
     cdef vector[hash_t] rows
     cdef int32_t first  # the current sentence's first token
     cdef int32_t size  # and its length

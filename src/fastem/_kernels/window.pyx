@@ -20,8 +20,9 @@ def hash_tags(tags):
 cdef class Window:
     """A view of a batch's sentences. It holds scratch space, so each thread needs its own."""
 
-    def __init__(self, table, words, sentences, tag_hashes):
+    def __init__(self, table, words, sentences, tag_hashes, usual=None):
         self.table, self.words, self.sentences, self.tag_hashes = table, words, sentences, tag_hashes
+        self.usual = usual
 
     cdef int load(self, int32_t sentence, const int32_t* tags) except -1 nogil:
         """Make a sentence current. `tags` covers the whole batch, and may be NULL."""
@@ -41,6 +42,8 @@ cdef class Window:
             memcpy(row, &self.table[self.words[self.first + token], 0], LETTERS * sizeof(hash_t))
             for column in range(LETTERS, TOKEN_WIDTH):
                 row[column] = unknown
+            if self.usual is not None:
+                row[USUAL] = self.usual[self.first + token]
             if tags != NULL:
                 set_tag(self, token, tags[self.first + token])
         return 0

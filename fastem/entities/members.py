@@ -1,0 +1,47 @@
+"""The trained taggers of an ensemble."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fastem._kernels import crf, greedy
+from fastem._kernels.blocks import Blocks, Scorer
+from fastem._kernels.chain import Chain
+from fastem._kernels.sheet import Sheet
+from fastem.arrays import Floats, Ints
+from fastem.entities.atoms import NUMBERS
+from fastem.entities.units import Units
+from fastem.storage import Tree
+
+
+def reads_leftward(templates: Sequence[str]) -> bool:
+    """Whether an SVM tagger's dynamic features lie to the right, so that it must start from the end."""
+    return any(a.startswith("right") and a.endswith(".label") for text in templates for a in text.split("+"))
+
+
+class Member:
+    """A CRF or an SVM tagger. ``lanes`` is four more than four times the number of types."""
+
+    def __init__(self, stored: Tree, lanes: int) -> None:
+        self._stored, self._lanes = stored, lanes
+        if stored["kind"] == "svm":
+            contests = stored["contests"]
+            if contests[:, 0].min() < 0 or contests[:, 1].max() >= lanes or contests[:, 0].max() >= lanes:
+                raise ValueError("an SVM tagger names an unknown tag")
+            lanes = -(-len(contests) // 4) * 4
+        self._blocks = Blocks(
+            stored["templates"], stored["buckets"], stored["records"], stored["step"], lanes
+        )
+
+    def tag(self, sheet: Sheet, units: Units, sentences: Ints, probabilities: Floats | None = None) -> Ints:
+        """Each unit's tag, 0 outside these sentences. A CRF writes an entity's probability at its end."""
+        stored, scorer, tags = self._stored, Scorer(self._blocks, sheet), np.zeros(len(units), np.int32)
+        if stored["kind"] == "svm":
+            leftward = reads_leftward(stored["templates"])
+            labels = NUMBERS[: self._lanes]
+            greedy.decode(scorer, stored["contests"], labels, leftward, sentences, units.limits, tags)
+        else:
+            crf.decode(scorer, Chain(stored["transitions"]), sentences, units.limits, tags, probabilities)
+        return tags

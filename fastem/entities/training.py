@@ -1,0 +1,74 @@
+"""Training a recogniser: one CRF, or an ensemble and the weights of its vote."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fastem.arrays import Floats, Ints, ints
+from fastem.document import Document
+from fastem.entities.atoms import NUMBERS, attributes
+from fastem.entities.crf import train_crf
+from fastem.entities.examples import Examples
+from fastem.entities.genetic import Fitness, Reals, search
+from fastem.entities.members import Member
+from fastem.entities.svm import train_svm
+from fastem.errors import FastemError
+from fastem.progress import track
+from fastem.storage import Tree
+from fastem.syntax.analyser import Analyser
+
+TRAINERS = {"crf": train_crf, "svm": train_svm}
+
+
+def member_recipe(recipe: Tree, name: str) -> Tree:
+    """A member's settings, and its groups' templates."""
+    own = recipe["members"][name]
+    templates = [text for group in own["groups"] for text in recipe["groups"][group]]
+    return {**recipe[own["kind"]], **own, "name": name, "templates": list(dict.fromkeys(templates))}
+
+
+def train_recogniser(
+    documents: Sequence[Document], analyser: Analyser, recipe: Tree, ensemble: bool = False, workers: int = 1
+) -> Tree:
+    """The stored form of a recogniser."""
+    members = [
+        member_recipe(recipe, name) for name in (recipe["ensemble"] if ensemble else [recipe["single"]])
+    ]
+    examples = Examples(documents, analyser, recipe, attributes(t for m in members for t in m["templates"]))
+    gold, units = examples.gold, examples.units
+    unit_folds = ints(np.repeat(examples.folds, np.diff(units.sentences)))
+    held_out = np.unique(examples.folds).tolist() if ensemble else []
+    if ensemble and len(np.unique(unit_folds[gold.tags > 0])) < 2:
+        raise FastemError(
+            "an ensemble is weighted by cross-validation, so it needs more documents with entities"
+        )
+    stored: Tree = {"types": gold.types, "words": examples.words, "lists": examples.lists, "members": []}
+    votes = np.zeros((len(units), len(members)), np.int32)
+    for column, member in enumerate(track(members, "Members", len(members))):
+        head = {key: member[key] for key in ("name", "kind", "templates")}
+        examples.sheet.set_labels(NUMBERS[gold.tags])  # decoding overwrites them
+        whole, *partial = TRAINERS[member["kind"]](examples, member, [None, *held_out], workers)
+        stored["members"].append(head | whole)
+        for fold, weights in zip(held_out, partial, strict=True):
+            tagger = Member(head | weights, gold.lanes)
+            votes[:, column] += tagger.tag(examples.sheet, units, examples.inside(fold))
+    if ensemble:
+        stored |= weigh(votes, examples, unit_folds, recipe["genetic"])
+    return stored
+
+
+def weigh(votes: Ints, examples: Examples, folds: Ints, recipe: Tree) -> Tree:
+    """The weights of the vote, and the cross-validated F of each member and of the whole."""
+    fitness = Fitness(votes, examples.gold, folds)
+    scores, lanes = fitness.members(), examples.gold.lanes
+    classes = np.r_[0, 4:lanes]
+
+    def weights(chromosome: Reals) -> Floats:
+        table = np.zeros((len(scores), lanes), np.float32)
+        table[:, classes] = chromosome.reshape(len(scores), -1) * scores[:, None]
+        return table
+
+    best = weights(search(lambda genes: fitness(weights(genes)), len(scores) * len(classes), recipe))
+    return {"weights": best, "member_scores": scores.tolist(), "fitness": fitness(best)}

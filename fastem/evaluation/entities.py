@@ -1,0 +1,29 @@
+"""Scoring entities by exact span and type, with BioCreative's alternatives where the gold has them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from fastem.document import ALTERNATIVES, Document
+from fastem.evaluation.report import Counts
+from fastem.evaluation.spans import entity_span
+
+
+def score(gold: Document, predicted: Document, strict: bool) -> dict[str, Counts]:
+    """Counts by type. ``strict`` leaves the alternatives out.
+
+    As in BioCreative's scorer, a prediction that equals an alternative is never wrong, but it is the gold
+    entities found that count towards precision.
+    """
+    wanted = {entity_span(entity) for entity in gold.entities if entity.given}
+    found = {entity_span(entity) for entity in predicted.entities if entity.given}
+    alternatives = set() if strict else {tuple(span) for span in gold.metadata.get(ALTERNATIVES, ())}
+    variants = {span for span in found if span[1:3] in alternatives}
+    rows: dict[str, Counts] = defaultdict(Counts)
+    for span in wanted:
+        label, start, end, _ = span
+        hit = span in found or any(v[0] == label and v[1] < end and start < v[2] for v in variants)
+        rows[label] += Counts(1, hit, hit, hit)
+    for span in found - wanted - variants:
+        rows[span[0]].predicted += 1
+    return dict(rows)

@@ -1,0 +1,71 @@
+"""The unified XML of the protein interaction corpora, such as AIMed. Interactions are not read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from fastem.document import LAYOUT, SENTENCE_LINES, Document
+from fastem.errors import FormatError
+from fastem.formats.mentions import add_entity
+from fastem.formats.source import Source
+from fastem.formats.spans import covered_text, excerpt, extent
+
+_OFFSETS = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+
+
+def read(source: Source) -> Iterator[Document]:
+    from lxml import etree
+
+    parser = etree.XMLPullParser(
+        ("start", "end"), encoding="utf-8", load_dtd=False, resolve_entities=False, no_network=True
+    )
+    number = 0
+    try:
+        for line in source.lines():
+            parser.feed(line.encode(errors="replace"))
+            for event, element in parser.read_events():
+                if event == "start" and element.getparent() is None and element.tag != "corpus":
+                    cause = f"expected the <corpus> of a protein interaction corpus, found <{element.tag}>"
+                    raise FormatError(source.label, element.sourceline, cause)
+                if event == "end" and element.tag == "document":
+                    number += 1
+                    yield _document(source, element, f"{source.name}-{number}")
+                    element.clear()
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise FormatError(source.label, error.lineno or None, f"not well-formed XML: {error.msg}") from None
+
+
+def _document(source: Source, element: Any, fallback: str) -> Document:
+    name = element.get("origId") or element.get("id") or fallback
+    document = Document(name, "", entities_given=True, metadata={LAYOUT: SENTENCE_LINES})
+    for sentence in element.iter("sentence"):
+        if (text := sentence.get("text")) is None:
+            raise FormatError(source.label, sentence.sourceline, "a <sentence> has no text attribute")
+        document.text += "\n" if document.text else ""
+        origin = len(document.text)
+        document.text += text
+        for mention in sentence.iter("entity"):
+            try:
+                parts = _fragments(text, mention.get("charOffset", ""), mention.get("text"))
+            except ValueError as error:
+                raise FormatError(source.label, mention.sourceline, f"{mention.get('id')}: {error}") from None
+            start, end, fragments = extent([(origin + first, origin + last) for first, last in parts])
+            entity = add_entity(document, mention.get("type") or "protein", start, end)
+            entity.text, entity.fragments = covered_text(text, parts, None), fragments
+    return document
+
+
+def _fragments(text: str, offsets: str, stated: str | None) -> list[tuple[int, int]]:
+    """Older releases count a span's last character, and newer ones the one after it."""
+    matches = [match for part in offsets.split(",") if (match := _OFFSETS.fullmatch(part.strip()))]
+    if len(matches) != offsets.count(",") + 1:
+        raise ValueError(f"expected a charOffset such as 3-7, found {excerpt(offsets)}")
+    parts = [(int(match[1]), int(match[2])) for match in matches]
+    inclusive = [(start, end + 1) for start, end in parts]
+    if all(end <= len(text) for _, end in inclusive) and covered_text(text, inclusive, None) == stated:
+        return inclusive
+    covered_text(text, parts, stated)
+    return parts
