@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _annotate(document: Document, columns: list[str]) -> None:
-    if len(columns) >= 4 and columns[1][:1].isalpha():  # a relation between concepts
+    if len(columns) > 2 and columns[1][:1].isalpha():  # a relation between concepts
         return
     if len(columns) < 5 or not (columns[1].isdecimal() and columns[2].isdecimal() and columns[4]):
         raise ValueError("expected an id, a start, an end, a text and a type, with tabs between them")

@@ -111,15 +111,16 @@ cdef class Learner:
     cdef vector[int32_t] active_ends  # by unit
     cdef vector[float] gradient  # by unit and lane, then the transitions'
     cdef hash_t draws  # how many random numbers have been drawn
-    cdef float rate, dropout, tolerance
+    cdef float rate, damping, dropout, margin, miss, tolerance
 
     def __init__(
         self, columns, starts, bounds, sets, allowed, const int32_t[::1] features, const int32_t[::1] numbers,
-        int32_t width, *, float rate, float dropout, float tolerance,
+        int32_t width, *, float rate, float damping, float dropout, float margin, float miss, float tolerance,
     ):
         cdef Py_ssize_t size = features.shape[0], i
         self.columns, self.starts, self.bounds, self.sets, self.allowed = columns, starts, bounds, sets, allowed
         self.rate, self.dropout, self.tolerance = rate, dropout, tolerance
+        self.damping, self.margin, self.miss = damping, margin, miss
         self.chain = Chain(np.zeros((sets.shape[1] // 4, 4), np.float32))
         self.firsts.assign(width, -1)
         self.blocks.resize(size + sets.shape[1] // 4)
@@ -193,6 +194,15 @@ cdef class Learner:
 
     cdef int differentiate(self, int32_t first) except -1 nogil:
         cdef size_t cells = <size_t>self.chain.size * self.chain.lanes
+        cdef int32_t lanes = self.chain.lanes, unit, lane
+        cdef const uint8_t* allowed
+        cdef float* scores
+        # Wrong tags get a head start, so that the right ones learn to win by a margin.
+        for unit in range(self.chain.size):
+            scores, allowed = &self.chain.scores[unit * lanes], &self.sets[self.allowed[first + unit], 0]
+            scores[0] += self.miss * (1 - allowed[0])
+            for lane in range(4, lanes):
+                scores[lane] += self.margin * (1 - allowed[lane])
         self.gradient.assign(cells + self.chain.lanes, 0)
         self.chain.exponentiate()
         self.chain.forward()
@@ -242,7 +252,7 @@ cdef class Learner:
         cdef float[4] moved
         cdef int lane
         block.squares += squared
-        cdef float rate = self.rate / sqrtf(block.squares + <float>1)
+        cdef float rate = self.rate / sqrtf(block.squares + self.damping)
         for lane in range(4):
             moved[lane] = block.weights[lane] + rate * gradient[lane]
         memcpy(block.weights, moved, sizeof(moved))
