@@ -7,8 +7,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from fastem.corpora import Config, Corpus, Exclusion, corpus_name, load_config, load_corpora
-from fastem.document import Document
+from fastem.corpora import Config, Corpus, CorpusSource, Exclusion, corpus_name, load_config, load_corpora
+from fastem.corpora.corpus import listed
 from fastem.entities.training import train_recogniser
 from fastem.errors import FastemError
 from fastem.events.dictionary import read_word_list
@@ -25,19 +25,19 @@ from fastem.syntax.training import train_analyser, train_chunker
 from fastem.syntax.treebank import read_treebank
 
 Place = str | os.PathLike[str]
-Source = Place | Corpus | Iterable[Document]
+Sources = CorpusSource | Iterable[CorpusSource]
 Words = Place | Mapping[str, str]
 
 _log = logging.getLogger("fastem")
 
 
 def train(
-    corpora: Source | Iterable[Source],
+    corpora: Sources,
     method: str = "multiple",
     *,
     syntax: Place | Model = "builtin",
     config: Place | Config | None = None,
-    exclude: Source | Iterable[Source] = (),
+    exclude: Sources = (),
     triggers: Words | None = None,
     cues: Words | None = None,
     workers: int = 1,
@@ -72,13 +72,13 @@ def train(
 
 
 def train_ner(
-    corpora: Source | Iterable[Source],
+    corpora: Sources,
     *,
     ensemble: bool = False,
     format: str | None = None,
     syntax: Place | Model = "builtin",
     config: Place | Config | None = None,
-    exclude: Source | Iterable[Source] = (),
+    exclude: Sources = (),
     workers: int = 1,
     encoding: str = "utf-8",
 ) -> Model:
@@ -87,7 +87,7 @@ def train_ner(
     ``format`` names the format of the corpora that are paths. The rest is as for ``train``.
     """
     _check_workers(workers)
-    analyser, sources = choose_analyser(syntax), several(corpora)
+    analyser, sources = choose_analyser(syntax), listed(corpora)
     for i, source in enumerate(sources):
         if format and isinstance(source, str | os.PathLike):
             sources[i] = Corpus(corpus_name(source), list(read(source, format, encoding=encoding)))
@@ -97,11 +97,11 @@ def train_ner(
     return Model({"syntax": analyser.stored, "entities": {"corpora": _describe(loaded), **entities}})
 
 
-def train_syntax(treebanks: Place | Iterable[Place], *, exclude: Source | Iterable[Source] = ()) -> Model:
+def train_syntax(treebanks: Place | Iterable[Place], *, exclude: Sources = ()) -> Model:
     """A tagger and parser learned from CoNLL-U files, and a chunker from any bracketed trees among them."""
-    excluded = several(exclude)
+    excluded = listed(exclude)
     exclusion = Exclusion(excluded)
-    paths = several(treebanks)
+    paths = [treebanks] if isinstance(treebanks, str | os.PathLike) else list(treebanks)
     sentences = [sentence for path in paths if not is_tree_file(path) for sentence in read_treebank(path)]
     trees = [tree for path in paths if is_tree_file(path) for tree in read_chunks(path)]
     documents = {sentence.document for sentence in sentences} | {tree.document for tree in trees}
@@ -111,14 +111,6 @@ def train_syntax(treebanks: Place | Iterable[Place], *, exclude: Source | Iterab
     analyser = train_analyser([s for s in sentences if s.document not in dropped])
     trees = [tree for tree in trees if tree.document not in dropped]
     return Model({"syntax": analyser.stored | ({"chunker": train_chunker(trees, analyser)} if trees else {})})
-
-
-def several(sources: Any) -> list[Any]:
-    """A list of sources, from one or from many. A series of documents is one source."""
-    if isinstance(sources, str | os.PathLike | Corpus):
-        return [sources]
-    items = list(sources)
-    return [items] if items and isinstance(items[0], Document) else items
 
 
 def choose_analyser(syntax: Place | Model) -> Analyser:
@@ -136,9 +128,9 @@ def _check_workers(workers: int) -> None:
         raise FastemError(f"there must be at least one worker, not {workers}")
 
 
-def _load(corpora: Any, rules: Config, exclude: Any, encoding: str) -> list[Corpus]:
-    excluded = several(exclude)
-    loaded = load_corpora(several(corpora), rules, Exclusion(excluded), encoding=encoding)
+def _load(corpora: Sources, rules: Config, exclude: Sources, encoding: str) -> list[Corpus]:
+    excluded = listed(exclude)
+    loaded = load_corpora(listed(corpora), rules, Exclusion(excluded, encoding=encoding), encoding=encoding)
     if not loaded:
         raise FastemError("there is no corpus to train on")
     for corpus in loaded if excluded else ():
