@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
-from fastem._kernels cimport words
+cimport fastem._kernels.words as words
 from fastem._kernels.atoms cimport Atoms, add, begin, new_record, put
 from fastem._kernels.common cimport hash_t
 from fastem._kernels.graph cimport MARKER, PUNCTUATION, Edge, Vertex
