@@ -31,6 +31,8 @@ class Member:
             if contests[:, 0].min() < 0 or contests[:, 1].max() >= lanes or contests[:, 0].max() >= lanes:
                 raise ValueError("an SVM tagger names an unknown tag")
             lanes = -(-len(contests) // 4) * 4
+        elif stored["transitions"].shape != (lanes // 4, 4):
+            raise ValueError("a CRF's transitions have the wrong shape")
         self._blocks = Blocks(
             stored["templates"], stored["buckets"], stored["records"], stored["step"], lanes
         )

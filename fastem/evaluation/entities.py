@@ -18,7 +18,8 @@ def score(gold: Document, predicted: Document, strict: bool) -> dict[str, Counts
     wanted = {entity_span(entity) for entity in gold.entities if entity.given}
     found = {entity_span(entity) for entity in predicted.entities if entity.given}
     alternatives = set() if strict else {tuple(span) for span in gold.metadata.get(ALTERNATIVES, ())}
-    variants = {span for span in found if span[1:3] in alternatives}
+    labels = {span[0] for span in wanted}
+    variants = {span for span in found if span[1:3] in alternatives and span[0] in labels}
     rows: dict[str, Counts] = defaultdict(Counts)
     for span in wanted:
         label, start, end, _ = span

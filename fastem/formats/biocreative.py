@@ -19,7 +19,7 @@ def read(source: Source) -> Iterator[Document]:
         MentionFile(source, "ALTGENE.eval", source.answers),
     )
     for number, line in numbered_lines(source):
-        if not (columns := line.split(None, 1)):
+        if not (columns := line.rstrip().split(None, 1)):
             continue
         if len(columns) == 1:
             raise FormatError(source.label, number, "expected an id, a space and a sentence")

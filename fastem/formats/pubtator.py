@@ -21,27 +21,40 @@ def recognises(first_line: str) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    document = None
+    name, passages, mentions = None, [""], list[tuple[int, str]]()
     for number, line in numbered_lines(source):
         passage = _PASSAGE.fullmatch(line)
         if passage and passage[2] == "t":
-            if document:
-                yield document
-            document = Document(passage[1], passage[3])
-        elif line.strip():
+            if name:
+                yield _document(source, name, passages, mentions)
+            name, passages, mentions = passage[1], [passage[3]], []
+        elif not line.strip():
+            continue
+        elif name != (passage[1] if passage else line.partition("\t")[0]):
+            cause = f"expected ID|t|TITLE, or a line of the last title's id; found {excerpt(line)}"
+            raise FormatError(source.label, number, cause)
+        elif not passage:
+            mentions.append((number, line))
+        elif passage[3].strip():
+            passages.append(passage[3])
+    if name:
+        yield _document(source, name, passages, mentions)
+
+
+def _document(source: Source, name: str, passages: list[str], mentions: list[tuple[int, str]]) -> Document:
+    """Blanks at the end of a passage belong to the text only if the mentions' offsets count them."""
+    faults = []
+    for text in ("\n".join(map(str.rstrip, passages)), "\n".join(passages)):
+        document = Document(name, text)
+        for number, line in mentions:
             try:
-                if not document or document.id != (passage[1] if passage else line.partition("\t")[0]):
-                    raise ValueError(
-                        f"expected ID|t|TITLE, or a line of the last title's id; found {excerpt(line)}"
-                    )
-                if passage:
-                    document.text += f"\n{passage[3]}" if passage[3] else ""
-                else:
-                    _annotate(document, line.rstrip().split("\t"))
+                _annotate(document, line.rstrip().split("\t"))
             except ValueError as error:
-                raise FormatError(source.label, number, str(error)) from None
-    if document:
-        yield document
+                faults.append((number, str(error)))
+                break
+        else:
+            return document
+    raise FormatError(source.label, *max(faults))
 
 
 def _annotate(document: Document, columns: list[str]) -> None:

@@ -1,0 +1,148 @@
+import numpy as np
+import pytest
+
+import fastem
+from fastem import Document, Entity
+from fastem._kernels.hashing import hash_texts
+from fastem._kernels.sheet import Reader
+from fastem._kernels.units import ORTHOGRAPHY, orthography
+from fastem.arrays import ints
+from fastem.entities.atoms import attributes
+from fastem.entities.crf import train_crf
+from fastem.entities.examples import Examples
+from fastem.entities.lists import WORD_LISTS, Lists
+from fastem.entities.members import Member
+from fastem.entities.tags import Gold
+from fastem.entities.training import member_recipe
+from fastem.entities.units import Units, segment
+from fastem.recipes import read_recipe
+from fastem.syntax.chunker import chunk
+from fastem.syntax.phrase_trees import read_chunks
+from tests.entities import samples
+
+RECIPE = read_recipe("fastem.entities")
+
+
+def annotated(text, *names, **metadata):
+    entities = [
+        Entity(f"T{i}", "Gene", text.index(n), text.index(n) + len(n), n) for i, n in enumerate(names)
+    ]
+    return Document(text, text, entities, metadata=metadata)
+
+
+def gold_of(document):
+    return Gold([document], Units([document], segment([document])))
+
+
+def features(syntax, documents, template):
+    """Each unit's columns under one template."""
+    examples = Examples(documents, syntax.analyser, RECIPE, attributes([template]))
+    _, columns, starts = Reader([template]).matrix(examples.sheet)
+    return [set(row.tolist()) for row in np.split(columns, starts[1:-1])]
+
+
+def test_an_entity_may_end_inside_a_word_and_the_longest_of_two_is_kept():
+    gold = gold_of(annotated("IL-2-induced Fos kinase", "IL-2", "Fos", "Fos kinase"))
+    assert gold.tags.tolist() == [4, 5, 6, 0, 0, 4, 6]
+
+
+def test_alternatives_become_sets_of_allowed_tags():
+    gold = gold_of(annotated("the human Fos gene", "human Fos gene", alternatives=[[10, 13]]))
+    assert [np.flatnonzero(gold.sets[row]).tolist() for row in gold.allowed] == [[0], [0, 4], [5, 7], [0, 6]]
+
+
+def test_a_crf_learns_from_partial_labels(syntax):
+    """Most documents leave their cells unmarked, which misleads only a learner that takes that as an answer."""
+    documents = samples.corpus("train", 80)
+    recipe = member_recipe(RECIPE, RECIPE["single"])
+    examples = Examples(documents, syntax.analyser, RECIPE, attributes(["this.word"]))
+    recipe["templates"] = ["this.word", "left1.word", "right1.word"]
+    gold, units = examples.gold, examples.units
+    cells = gold.tags // 4 == gold.types.index("Cell") + 1
+    truth, silent = gold.tags.copy(), units.documents >= 12
+    gold.tags[cells & silent] = gold.allowed[cells & silent] = 0
+
+    def recall():
+        (weights,) = train_crf(examples, recipe, [None], 1)
+        tags = Member(recipe | weights, gold.lanes).tag(examples.sheet, units, units.every_sentence)
+        return (tags == truth)[cells].mean()
+
+    assert recall() < 0.5
+    gold.sets = np.vstack([gold.sets, gold.sets[[0, 4, 5, 6, 7]].max(axis=0)])
+    gold.allowed[silent & (gold.tags == 0)] = len(gold.sets) - 1
+    assert recall() == 1
+
+
+def test_training_rows_read_lists_from_the_other_folds_alone(syntax):
+    documents = [annotated("Zork rose", "Zork"), annotated("Fos rose", "Fos"), annotated("Fos fell", "Fos")]
+    zork, rose, fos, *_ = features(syntax, documents, "this.name")
+    assert zork == rose != fos
+    zork, _, fos, *_ = features(syntax, documents, "this.frequency")
+    assert zork != fos
+
+
+def test_the_lists_hold_heads_triggers_and_informative_words(syntax):
+    documents = [annotated(f"The gene binds X{i} receptor", f"X{i} receptor") for i in range(12)]
+    lists = Lists(Examples(documents, syntax.analyser, RECIPE, {"trigger"}).lists)
+    rows = lists.classes(hash_texts(["receptor", "binds", "x1", "unseen"]))
+    assert dict(zip(WORD_LISTS, rows.T.tolist(), strict=True)) == {
+        "frequency": [2, 2, 1, 0],
+        "informative": [5, 0, 0, 0],
+        "head": [1, 0, 0, 0],
+        "trigger": [0, 1, 0, 0],
+        "kind": [1, 0, 1, 0],
+    }
+
+
+def test_content_words_reach_across_sentences_but_not_documents(syntax):
+    rows = features(syntax, [annotated("Cells. It is in Fos", "Fos"), annotated("It is")], "this.content")
+    cells, _, it, _, _, fos, next_document, _ = rows
+    assert cells < it and fos and not next_document
+
+
+@pytest.mark.parametrize(
+    ("name", "yes", "no"),
+    [
+        ("InitCap", "Src", "src"),
+        ("AllCaps", "EBNA", "Ebna"),
+        ("InCap", "mAb", "Mab"),
+        ("CapMixAlpha", "EpoR", "Epo"),
+        ("DigitOnly", "123", "12a"),
+        ("DigitSpecial", "12-3", "123"),
+        ("DigitAlpha", "2A", "A2"),
+        ("AlphaDigitAlpha", "IL23R", "IL23"),
+        ("Hyphen", "-", "a"),
+        ("CapLowAlpha", "Ras", "RAS"),
+        ("CapsAndDigits", "32Dc13", "32dc13"),
+        ("RomanNumeral", "II", "IIa"),
+        ("ATGCSeq", "CCGCCC", "CCGCCN"),
+        ("AlphaDigit", "p50", "50"),
+        ("DigitCommaDigit", "1,28", "1.28"),
+        ("LowMixAlpha", "mRNA", "RNA"),
+    ],
+)
+def test_orthographic_features(name, yes, no):
+    flags = orthography(f"{yes} {no}".encode(), ints([0, len(yes) + 1]), ints([len(yes), len(yes + no) + 1]))
+    assert (flags >> ORTHOGRAPHY.index(name) & 1).tolist() == [1, 0]
+
+
+def test_trees_flatten_to_chunks(tmp_path):
+    tree = "(S (NP-SBJ (DT The) (ADJP (RB very) (JJ big)) (NN cell))\n (VP (VBZ is) (VP (VBN grown) (NP (-NONE- *))"
+    (tmp_path / "a.trees").write_text(f"{tree} (PP (IN in) (NP (NN serum))))) (. .))\n")
+    (sentence,) = read_chunks(tmp_path / "a.trees")
+    assert " ".join(sentence.chunks) == "B-NP I-NP I-NP I-NP B-VP I-VP B-PP B-NP O"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("\n(S (NN a)", "2: .*not closed"), ("(S (NN a)))", "1: .*out of place")]
+)
+def test_a_bad_tree_is_named(tmp_path, text, cause):
+    (tmp_path / "a.trees").write_text(text)
+    with pytest.raises(fastem.FormatError, match=f"a.trees:{cause}"):
+        read_chunks(tmp_path / "a.trees")
+
+
+def test_the_chunker_learns_its_trees(syntax):
+    batch, stored = segment([Document("d", "The gene binds Fos")]), syntax.parts["syntax"]["chunker"]
+    chunks = chunk(stored, batch, syntax.analyser.tag(batch, batch.every_sentence))
+    assert [stored["tags"][number] for number in chunks] == ["B-NP", "I-NP", "B-VP", "B-NP"]
