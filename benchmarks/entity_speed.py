@@ -1,6 +1,7 @@
-"""One CRF against python-crfsuite on the same features: ``python -m benchmarks.entity_speed``.
+"""The speed of entity recognition: ``python -m benchmarks.entity_speed``.
 
-python-crfsuite is handed the features that fastem's kernels extract, so it is spared building them in Python.
+One CRF is trained and run against python-crfsuite on the same features, in CPU time. python-crfsuite is
+handed the features that fastem's kernels extract, so it is spared building them in Python.
 """
 
 from __future__ import annotations
@@ -33,11 +34,11 @@ from fastem.recipes import read_recipe
 
 T = TypeVar("T")
 PEERS: list[tuple[str, dict[str, float]]] = [
-    *(("lbfgs", {"c2": 1.0, "max_iterations": count}) for count in (25, 50, 100, 200)),
-    *(("l2sgd", {"c2": 1.0, "max_iterations": count}) for count in (10, 30)),
+    *(("lbfgs", {"c2": 1.0, "max_iterations": count}) for count in (50, 100)),
     *(("ap", {"max_iterations": count}) for count in (5, 15)),
 ]
-EPOCHS = (1, 2, 3, 5, 10)
+"""python-crfsuite's default trainer, and its averaged perceptron, which is its fastest but gives no CRF."""
+EPOCHS = (1, 2, 3, 4, 6, 10)
 SAME = 0.1
 """Points of F within which two scores count as the same."""
 RECIPE = read_recipe("fastem.entities")

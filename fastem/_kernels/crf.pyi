@@ -31,6 +31,8 @@ class Learner:
         *,
         rate: float,
         dropout: float,
+        margin: float,
+        miss: float,
         tolerance: float,
     ) -> None: ...
     def weights(self) -> Floats: ...

@@ -9,10 +9,10 @@ import numpy as np
 
 from fastem._kernels.hashing import Index, hash_texts
 from fastem._kernels.sheet import CONTEXT_ATTRIBUTES, WORD_ATTRIBUTES, Sheet
-from fastem._kernels.units import ORTHOGRAPHY, definitions, distinct, orthography
+from fastem._kernels.units import ORTHOGRAPHY, distinct, orthography
 from fastem.arrays import Hashes, Ints, Mask, ints
 from fastem.entities.lists import PHRASE_LISTS, WORD_LISTS, Lists
-from fastem.entities.units import Units
+from fastem.entities.units import NO_START, Units
 from fastem.errors import FastemError
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser, Parse
@@ -67,7 +67,7 @@ class Atoms:
         context[-1] = _EDGES[0]
         columns = dict(zip(CONTEXT_ATTRIBUTES, context[:-1].T, strict=True))
         context[-1, CONTEXT_ATTRIBUTES.index("content")] = 0
-        for name in wanted & {"glue", "tag", "chunk", "content", "definition"}:
+        for name in wanted & {"glue", "tag", "chunk", "nucleus", "content"}:
             columns[name][:] = getattr(self, f"_{name}")()
         keys = self.column("key")
         for name in wanted.intersection(PHRASE_LISTS):
@@ -109,17 +109,25 @@ class Atoms:
     def _tag(self) -> Hashes:
         return hash_texts(self.parse.tag_names)[self.parse.tags[self.units.tokens]]
 
-    def _chunk(self) -> Hashes:
+    @cached_property
+    def _chunks(self) -> tuple[list[str], Ints]:
+        """The chunk tags, and each unit's place among them."""
         parse, stored = self.parse, self._analyser.stored.get("chunker")
         if stored is None:
             raise FastemError("the syntax model has no chunker; give train-syntax some tree files as well")
-        return hash_texts(stored["tags"])[chunk(stored, self.units.batch, parse)[self.units.tokens]]
+        return stored["tags"], chunk(stored, self.units.batch, parse)[self.units.tokens]
 
-    def _definition(self) -> Hashes:
-        units = self.units
-        stems = self._table[units.batch.words, WORD_ATTRIBUTES.index("stem")]
-        forms = self._table[units.batch.words, WORD_ATTRIBUTES.index("form")]
-        return definitions(forms, stems, units.brackets, units.token_documents, units.firsts)[units.tokens]
+    def _chunk(self) -> Hashes:
+        names, chunks = self._chunks
+        return hash_texts(names)[chunks]
+
+    def _nucleus(self) -> Hashes:
+        """The last word of the chunk, which is usually its head."""
+        names, chunks = self._chunks
+        opens = ~np.char.startswith(names, "I")[chunks] & (self.units.glue & NO_START == 0)
+        opens[self.units.sentences[:-1]] = True
+        bounds = np.append(np.flatnonzero(opens), len(opens))
+        return np.repeat(self.column("key")[bounds[1:] - 1], np.diff(bounds))
 
     def _content(self) -> Hashes:
         """A flag for each content word that is near, in this sentence or the next but in one document."""

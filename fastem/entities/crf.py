@@ -27,7 +27,7 @@ def train_crf(examples: Examples, recipe: Tree, folds: Sequence[int | None], wor
         exists = ((counts > 0) | (counts[:, :1] >= recipe["dense"])) & (counts[:, :1] >= recipe["min_count"])
         exists[:, 1:] &= len(gold.types) > 1
         features, numbers = (indices.astype(np.int32) for indices in np.nonzero(exists))
-        settings = {name: recipe[name] for name in ("rate", "damping", "dropout", "margin", "miss", "tolerance")}
+        settings = {name: recipe[name] for name in ("rate", "dropout", "margin", "miss", "tolerance")}
         learner = Learner(
             columns,
             starts,

@@ -84,7 +84,9 @@ def adaptive(own: Reals, scores: Reals, constant: float) -> Reals:
 def breed(population: Reals, scores: Reals, random: np.random.RandomState, recipe: Tree) -> Reals:
     """The next generation, by roulette selection, single-point crossover and Laplacian mutation."""
     size, genes = population.shape
-    chosen = random.choice(size, size, p=scores / scores.sum() if scores.any() else None)
+    # All scores are close to each other, so a wheel of the scores themselves would select nothing.
+    slices = scores - scores.min()
+    chosen = random.choice(size, size, p=slices / slices.sum() if slices.any() else None)
     children, inherited = population[chosen], scores[chosen]
     pairs = size // 2
     first, second = children[:pairs], children[pairs : 2 * pairs]

@@ -55,10 +55,10 @@ class Units:
         self.starts, self.ends, self.tokens, self.firsts = cut_units(batch.folded, batch.starts, batch.ends)
         self.words = batch.look_up(self.starts, self.ends)
         self.brackets = bracket_steps(batch.folded, self.starts)
-        self.token_documents = ints(
+        token_documents = ints(
             np.repeat(np.arange(len(documents)), np.diff(batch.starts.searchsorted(batch.documents)))
         )
-        self.documents: Ints = self.token_documents[self.tokens]
+        self.documents: Ints = token_documents[self.tokens]
         self.sentences = self._sentences()
         joined = np.diff(self.tokens) == 0
         self.glue = np.zeros(len(self), np.uint8)

@@ -88,8 +88,9 @@ def test_the_search_is_seeded_improves_and_returns_the_best_ever_seen():
     assert (best != search(score, 12, RECIPE | {"seed": 1})).any()
 
 
-def test_selection_is_proportional_and_the_fittest_does_not_mutate():
-    population, scores = np.repeat([[0.4], [0.6]], 2000, axis=0) * np.ones(6), np.repeat([1.0, 3.0], 2000)
+def test_selection_goes_by_the_lead_over_the_least_fit_and_the_fittest_does_not_mutate():
+    population = np.repeat([[0.0], [0.4], [0.6]], 2000, axis=0) * np.ones(6)
+    scores = np.repeat([0.70, 0.71, 0.73], 2000)
     children = breed(population, scores, np.random.RandomState(0), RECIPE | {"crossover": 0})
     fittest = (children == 0.6).all(axis=1)
     assert fittest.mean() == pytest.approx(0.75, abs=0.02)

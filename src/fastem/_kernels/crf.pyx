@@ -97,7 +97,8 @@ cdef class Learner:
     """Maximises the probability of the paths that keep to each unit's allowed tags.
 
     `columns` and `starts` are the units' features. `features` and `numbers` list the blocks that exist, sorted
-    by feature. A unit's tags are the row of `sets` that `allowed` names.
+    by feature. A unit's tags are the row of `sets` that `allowed` names. In the normaliser, a wrong entity
+    tag costs `margin` and a wrong tag outside entities `miss`.
     """
 
     cdef const int32_t[::1] columns, bounds, allowed
@@ -111,16 +112,16 @@ cdef class Learner:
     cdef vector[int32_t] active_ends  # by unit
     cdef vector[float] gradient  # by unit and lane, then the transitions'
     cdef hash_t draws  # how many random numbers have been drawn
-    cdef float rate, damping, dropout, margin, miss, tolerance
+    cdef float rate, dropout, margin, miss, tolerance
 
     def __init__(
         self, columns, starts, bounds, sets, allowed, const int32_t[::1] features, const int32_t[::1] numbers,
-        int32_t width, *, float rate, float damping, float dropout, float margin, float miss, float tolerance,
+        int32_t width, *, float rate, float dropout, float margin, float miss, float tolerance,
     ):
         cdef Py_ssize_t size = features.shape[0], i
         self.columns, self.starts, self.bounds, self.sets, self.allowed = columns, starts, bounds, sets, allowed
         self.rate, self.dropout, self.tolerance = rate, dropout, tolerance
-        self.damping, self.margin, self.miss = damping, margin, miss
+        self.margin, self.miss = margin, miss
         self.chain = Chain(np.zeros((sets.shape[1] // 4, 4), np.float32))
         self.firsts.assign(width, -1)
         self.blocks.resize(size + sets.shape[1] // 4)
@@ -252,7 +253,7 @@ cdef class Learner:
         cdef float[4] moved
         cdef int lane
         block.squares += squared
-        cdef float rate = self.rate / sqrtf(block.squares + self.damping)
+        cdef float rate = self.rate / sqrtf(block.squares + <float>1)
         for lane in range(4):
             moved[lane] = block.weights[lane] + rate * gradient[lane]
         memcpy(block.weights, moved, sizeof(moved))

@@ -20,7 +20,7 @@ WORD_ATTRIBUTES = (
     *ATTRIBUTES, *GRAMS, *[""] * (WORD_WIDTH - LETTERS - 3),
     "length", "orthography", "frequency", "informative", "head", "trigger", "kind",
 )
-CONTEXT_ATTRIBUTES = ("label", "glue", "tag", "chunk", "name", "heads", "content", "definition")
+CONTEXT_ATTRIBUTES = ("label", "glue", "tag", "chunk", "name", "heads", "content", "nucleus")
 BAGS = (*GRAMS, "orthography", "content")
 
 

@@ -113,35 +113,6 @@ def bracket_steps(bytes folded, const int32_t[::1] starts):
     return int_array(steps)
 
 
-def definitions(
-    const hash_t[::1] words, const hash_t[::1] stems, const int32_t[::1] steps, const int32_t[::1] documents,
-    const int32_t[::1] firsts,
-):
-    """For each token that stands alone in brackets somewhere in its document, the stem before them, or 0.
-
-    That is usually the head of the token's long form, as in "nuclear factor (NF)". `steps` are the units'
-    bracket steps; the other arrays are the tokens'.
-    """
-    cdef Index defined = Index()
-    cdef vector[hash_t] heads
-    cdef int32_t token, number
-    found = np.zeros(words.shape[0], np.uint64)
-    cdef hash_t[::1] out = found
-    with nogil:
-        for token in range(2, words.shape[0] - 1):
-            if (
-                steps[firsts[token] - 1] > 0 and steps[firsts[token + 1]] < 0
-                and documents[token - 2] == documents[token + 1]
-            ):
-                if <size_t>defined.add(join(words[token], documents[token])) == heads.size():
-                    heads.push_back(stems[token - 2])
-        for token in range(words.shape[0]):
-            number = find(defined, join(words[token], documents[token]))
-            if number >= 0:
-                out[token] = heads[number]
-    return found
-
-
 def phrase_prefixes(const hash_t[::1] words, const int32_t[::1] firsts, const int32_t[::1] ends):
     """The hash of every beginning of each phrase, from its first word to the whole."""
     cdef Py_ssize_t i, at, count = 0
