@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import time
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +12,9 @@ import click
 import numpy as np
 
 import fastem
+from benchmarks.common import DATA, TREEBANK, scores, show
 from fastem import Document, Model
+from fastem.cli import Command
 from fastem.corpora import Exclusion
 from fastem.evaluation import Counts
 from fastem.recipes import read_recipe
@@ -22,7 +24,6 @@ from fastem.syntax.phrase_trees import read_chunks
 from fastem.syntax.training import Trainer, train_chunker
 from fastem.syntax.treebank import read_treebank
 
-DATA = Path(os.environ.get("FASTEM_DATA", "../shared/data"))
 SPLITS = {
     "JNLPBA": ("JNLPBA/train.iob2", "JNLPBA/test.iob2"),
     "GENETAG": ("GENETAG/train", "GENETAG/test"),
@@ -31,30 +32,7 @@ SPLITS = {
 }
 """A corpus with no test set is cross-validated by document."""
 FOLDS = 3
-PUBLISHED = {
-    "JNLPBA": {
-        "Ekbal and Saha, best member": 74.90,
-        "Ekbal and Saha, ensemble (Table 1)": 75.97,
-        "Ekbal and Saha, ensemble (Table 3)": 76.52,
-        "Zhou and Su 2004": 72.55,
-        "Gimli": 72.23,
-        "Kim et al. 2005": 71.19,
-        "Finkel et al. 2004": 70.06,
-        "Settles 2004": 70.00,
-    },
-    "GENETAG": {
-        "Ekbal and Saha, best member (not comparable)": 95.33,
-        "Ekbal and Saha, ensemble (not comparable)": 95.90,
-        "GuoDong et al. 2005": 82.58,
-        "McDonald and Pereira 2005": 82.4,
-        "Finkel et al. 2005": 82.2,
-    },
-    "AIMed": {
-        "Ekbal and Saha, best member (not comparable)": 93.60,
-        "Ekbal and Saha, ensemble (not comparable)": 94.93,
-    },
-    "BC2GM": {"Best shared-task entry": 87.21, "Gimli": 87.17, "NERsuite": 85.45},
-}
+PUBLISHED = tomllib.loads(Path(__file__).with_name("published_entities.toml").read_text("utf-8"))
 GENETIC = "Genetic ensemble"
 
 
@@ -77,24 +55,24 @@ def unseen_syntax() -> Model:
     tests = [document for names in SPLITS.values() for document in read(names[-1])]
     pmids = dict(line.split() for line in (DATA / "ner/JNLPBA/muid-to-pmid.txt").read_text().splitlines())
     exclusion = Exclusion([[Document(pmids.get(d.id.rpartition(":")[2], d.id), d.text) for d in tests]])
-    sentences = list(read_treebank(DATA / "treebanks/GENIA/ud1/train.conllu.gz"))
+    sentences = list(read_treebank(TREEBANK / "ud1/train.conllu.gz"))
     seen = {s.document for s in sentences if exclusion.covers(s.document, " ".join(s.words))}
     trainer = Trainer([sentence for sentence in sentences if sentence.document not in seen])
     tagger = trainer.tagger(read_recipe("fastem.syntax")["tagger"], trainer.everything)
     stored = fastem.load().parts["syntax"] | {"tags": trainer.gold.tag_names, "tagger": tagger}
-    trees = [t for t in read_chunks(DATA / "treebanks/GENIA/ptb/train.trees.gz") if t.document not in seen]
-    click.echo(f"Treebank articles left out: {len(seen)}")
+    trees = [t for t in read_chunks(TREEBANK / "ptb/train.trees.gz") if t.document not in seen]
+    click.echo(f"Treebank articles left out: {len(seen)}\n")
     return Model({"syntax": stored | {"chunker": train_chunker(trees, BuiltinAnalyser(stored))}})
 
 
 def systems(ensemble: Tree) -> dict[str, Tree]:
     """Each member alone, and the three ways of voting."""
     alone = {key: value for key, value in ensemble.items() if key != "weights"}
-    ones, scores = np.ones_like(ensemble["weights"]), np.array(ensemble["member_scores"], np.float32)
+    ones, own = np.ones_like(ensemble["weights"]), np.array(ensemble["member_scores"], np.float32)
     return {
-        **{f"Member `{member['name']}`": alone | {"members": [member]} for member in ensemble["members"]},
+        **{f"Member {member['name']}": alone | {"members": [member]} for member in ensemble["members"]},
         "Majority vote": ensemble | {"weights": ones},
-        "F-weighted vote": ensemble | {"weights": ones * scores[:, None]},
+        "F-weighted vote": ensemble | {"weights": ones * own[:, None]},
         GENETIC: ensemble,
     }
 
@@ -109,30 +87,36 @@ def measure(corpus: str, syntax: Model) -> tuple[float, float]:
             parts.append(fastem.train_ner(train, ensemble=ensemble, syntax=syntax).parts["entities"])
             times.append(time.process_time())
         seconds += np.diff(times)
-        scores = {
+        totals = {
             name: fastem.evaluate(test, Model(syntax.parts | {"entities": part}).pipe(test), "entities").total
             for name, part in {"One fast CRF": parts[0], **systems(parts[1])}.items()
         }
-        chosen += list(scores.values())[1 + np.argmax(parts[1]["member_scores"])]
-        for name, counts in scores.items():
+        chosen += list(totals.values())[1 + np.argmax(parts[1]["member_scores"])]
+        for name, counts in totals.items():
             rows[name] += counts
     best = max(counts.f1 for name, counts in rows.items() if name.startswith("Member"))
-    click.echo(f"\n## {corpus}\n\n| System | Recall | Precision | F |\n|---|---|---|---|")
-    for name, counts in {**rows, "Best member in the training folds": chosen}.items():
-        click.echo(f"| {name} | {counts.recall:.2f} | {counts.precision:.2f} | {counts.f1:.2f} |")
-    for name, published in PUBLISHED[corpus].items():
-        click.echo(f"| Published: {name} | | | {published:.2f} |")
-    click.echo(f"\n{len(train)} training documents. CPU: one CRF {seconds[0]:.0f} s, ensemble {seconds[1]:.0f} s.")
+    show(
+        corpus,
+        [
+            ["System", "Recall", "Precision", "F"],
+            *([name, *scores(counts)] for name, counts in rows.items()),
+            ["Best member in the training folds", *scores(chosen)],
+            *([f"Published: {name}", "", "", f] for name, f in PUBLISHED[corpus].items()),
+        ],
+    )
+    click.echo(
+        f"CPU seconds to train: one CRF {seconds[0]:.1f}, the ensemble with its folds {seconds[1]:.0f}\n"
+    )
     return rows[GENETIC].f1 - chosen.f1, rows[GENETIC].f1 - best
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("corpora", nargs=-1, type=click.Choice(list(SPLITS)))
 def main(corpora: tuple[str, ...]) -> None:
     """Score one CRF, each member and each vote on the entity corpora, by default all four."""
     syntax = unseen_syntax()
     chosen, best = np.mean([measure(corpus, syntax) for corpus in corpora or SPLITS], axis=0)
-    click.echo(f"\nMean gain over the best member: {chosen:+.2f} (chosen in the folds), {best:+.2f} (on test)")
+    click.echo(f"Mean gain over the best member: {chosen:+.2f} (chosen in the folds), {best:+.2f} (on test)")
 
 
 if __name__ == "__main__":

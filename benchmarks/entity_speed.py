@@ -10,18 +10,23 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 import numpy as np
 import pycrfsuite
 
 import fastem
-from benchmarks.entities import DATA, SPLITS, read
+from benchmarks.common import events, show
+from benchmarks.entities import SPLITS, read
+from benchmarks.timing import drain
 from fastem import Document, Model
 from fastem._kernels.sheet import Reader, Sheet
+from fastem.arrays import offsets
+from fastem.cli import Command
+from fastem.document import ALTERNATIVES
 from fastem.entities.atoms import Atoms, attributes
 from fastem.entities.examples import Examples
 from fastem.entities.lists import Lists
@@ -45,6 +50,13 @@ RECIPE = read_recipe("fastem.entities")
 TEMPLATES = member_recipe(RECIPE, RECIPE["single"])["templates"]
 
 
+class Run(NamedTuple):
+    trainer: str
+    passes: int
+    f1: float
+    seconds: float
+
+
 def timed(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
     start = time.process_time()
     return work(*arguments), time.process_time() - start
@@ -61,7 +73,9 @@ def sequences(sheet: Sheet, units: Units) -> Iterator[list[list[bytes]]]:
 class Peer:
     """A recogniser whose CRF is python-crfsuite's."""
 
-    def __init__(self, train: list[Document], syntax: Model, algorithm: str, settings: dict[str, float]) -> None:
+    def __init__(
+        self, train: list[Document], syntax: Model, algorithm: str, settings: dict[str, float]
+    ) -> None:
         examples = Examples(train, syntax.analyser, RECIPE, attributes(TEMPLATES))
         self._analyser, self._words = syntax.analyser, examples.words
         self._lists, self._types = Lists(examples.lists), examples.gold.types
@@ -75,67 +89,76 @@ class Peer:
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open_inmemory(self._content)
 
-    def pipe(self, texts: Iterable[Document]) -> Iterator[Document]:
+    def pipe(self, texts: Iterable[str | Document]) -> Iterator[Document]:
         for documents in batches(map(prepare, texts)):
             units = Units(documents, segment(documents))
-            folds = np.zeros_like(units.every_sentence)
-            sheet = Atoms(units, self._analyser, self._words).sheet(attributes(TEMPLATES), [self._lists], folds)
+            atoms = Atoms(units, self._analyser, self._words)
+            sheet = atoms.sheet(attributes(TEMPLATES), [self._lists], np.zeros_like(units.every_sentence))
+            tags = [int(tag) for items in sequences(sheet, units) for tag in self._tagger.tag(items)]
             for document in documents:
                 document.entities = []
-            tags = np.array([tag for items in sequences(sheet, units) for tag in self._tagger.tag(items)], int)
-            first = 0
+            first, depths, origins = 0, offsets(units.brackets), units.batch.documents
             for unit in np.flatnonzero(tags).tolist():
                 number, position = divmod(tags[unit], 4)
-                first = unit if position in (BEGIN, SINGLE) else first
-                if position >= END and units.documents[first] == (own := units.documents[unit]):
-                    start, end = np.array([units.starts[first], units.ends[unit]]) - units.batch.documents[own]
+                first, own = unit if position in (BEGIN, SINGLE) else first, units.documents[unit]
+                if position >= END and units.documents[first] == own and depths[first] == depths[unit + 1]:
+                    start, end = units.starts[first] - origins[own], units.ends[unit] - origins[own]
                     add_entity(documents[own], self._types[number - 1], int(start), int(end))
             yield from documents
 
 
 def train_own(train: list[Document], syntax: Model, epochs: int) -> Model:
-    recipe = RECIPE | {"crf": RECIPE["crf"] | {"epochs": epochs, "averaged": -(-epochs // 2)}}
+    unaveraged = RECIPE["crf"]["epochs"] - RECIPE["crf"]["averaged"]
+    recipe = RECIPE | {"crf": RECIPE["crf"] | {"epochs": epochs, "averaged": max(1, epochs - unaveraged)}}
     return Model(syntax.parts | {"entities": train_recogniser(train, syntax.analyser, recipe)})
 
 
-@click.command()
-@click.argument("corpus", default="BC2GM", type=click.Choice(list(SPLITS)))
-@click.option("--abstracts", default=2000, show_default=True, help="How many to tag.")
-def main(corpus: str, abstracts: int) -> None:
-    """Train on four fifths of a training set, score on the rest, and tag PubMed abstracts."""
-    documents, syntax = read(SPLITS[corpus][0]), Model({"syntax": fastem.load().parts["syntax"]})
+def compare_training(documents: list[Document]) -> tuple[Model, Peer]:
+    """Print how long each side takes to reach the same F. Returns the CRF that each trained longest."""
+    syntax, held_out = Model({"syntax": fastem.load().parts["syntax"]}), documents[::5]
     # python-crfsuite cannot learn from alternatives, so neither side does.
-    train = [replace(d, metadata=d.metadata | {"alternatives": []}) for i, d in enumerate(documents) if i % 5]
-    runs: list[tuple[str, float, float]] = []
+    train = [replace(d, metadata=d.metadata | {ALTERNATIVES: []}) for i, d in enumerate(documents) if i % 5]
+    runs: list[Run] = []
 
-    def note(name: str, system: Model | Peer, seconds: float) -> None:
-        runs.append((name, fastem.evaluate(documents[::5], system.pipe(documents[::5]), "entities").total.f1, seconds))
-        click.echo("| {} | {:.2f} | {:.1f} |".format(*runs[-1]))
+    def note(trainer: str, passes: float, system: Model | Peer, seconds: float) -> None:
+        f1 = fastem.evaluate(held_out, system.pipe(held_out), "entities").total.f1
+        runs.append(Run(trainer, int(passes), f1, seconds))
 
-    click.echo("| Training | F | CPU seconds |\n|---|---|---|")
+    def least(trainer: str, level: float) -> float:
+        return min(
+            (run.seconds for run in runs if run.trainer == trainer and run.f1 >= level), default=np.inf
+        )
+
     for epochs in EPOCHS:
         own, seconds = timed(train_own, train, syntax, epochs)
-        note(f"fastem, {epochs} epochs", own, seconds)
+        note("fastem", epochs, own, seconds)
     peers = {}
     for algorithm, settings in PEERS:
         peers[algorithm], seconds = timed(Peer, train, syntax, algorithm, settings)
-        note(f"{algorithm}, {settings['max_iterations']} iterations", peers[algorithm], seconds)
-    click.echo()
+        note(algorithm, settings["max_iterations"], peers[algorithm], seconds)
+    show("Training", [["Trainer", "Passes", "F", "CPU seconds"], *runs])
+    rows: list[list[object]] = [["Trainer", "F", "Its seconds", "fastem's", "Ratio"]]
     for algorithm in peers:
-        level = max(f for name, f, _ in runs if name.startswith(algorithm)) - SAME
-        theirs, ours = (
-            min((seconds for name, f, seconds in runs if name.startswith(side) and f >= level), default=np.inf)
-            for side in (algorithm, "fastem")
-        )
-        click.echo(f"Training to F {level:.2f}: {theirs / ours:.1f} times as fast as {algorithm}")
+        level = max(run.f1 for run in runs if run.trainer == algorithm) - SAME
+        theirs, ours = least(algorithm, level), least("fastem", level)
+        rows.append([algorithm, level, theirs, ours, theirs / ours])
+    show("Training to the same F", rows)
+    return own, peers["lbfgs"]
 
-    texts = list(islice(fastem.read(DATA / "text/abstracts.jsonl.gz"), abstracts))
+
+@click.command(cls=Command)
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="The median is shown.")
+def main(rounds: int) -> None:
+    """Train on four fifths of BC2GM train, score on the rest, and tag the text of GE11."""
+    texts = [Document(document.id, document.text) for document in fastem.read(events("GE11"))]
+    systems = compare_training(read(SPLITS["BC2GM"][0]))
     tokens = len(segment(texts).starts)
-    ours, theirs = np.min(
-        [[timed(list, system.pipe(texts))[1] for system in (own, peers["lbfgs"])] for _ in range(3)], axis=0
+    seconds = [[drain(system.pipe(texts)) for system in systems] for _ in range(rounds)]
+    ours, theirs = 1e6 * np.median(seconds, axis=0) / tokens
+    show(
+        f"Tagging {tokens:,} tokens, in microseconds a token",
+        [["python-crfsuite", "fastem", "Ratio"], [theirs, ours, theirs / ours]],
     )
-    click.echo(f"Tagging {tokens:,} tokens: {1e6 * ours / tokens:.2f} and {1e6 * theirs / tokens:.2f} µs a token")
-    click.echo(f"Tagging: {theirs / ours:.1f} times as fast")
 
 
 if __name__ == "__main__":

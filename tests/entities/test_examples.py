@@ -52,7 +52,7 @@ def test_alternatives_become_sets_of_allowed_tags():
 
 
 def test_a_crf_learns_from_partial_labels(syntax):
-    """Most documents leave their cells unmarked, which misleads only a learner that takes that as an answer."""
+    """Most documents leave cells unmarked, which misleads only a learner that takes that as an answer."""
     documents = samples.corpus("train", 80)
     recipe = member_recipe(RECIPE, RECIPE["single"])
     examples = Examples(documents, syntax.analyser, RECIPE, attributes(["this.word"]))
@@ -127,7 +127,8 @@ def test_orthographic_features(name, yes, no):
 
 
 def test_trees_flatten_to_chunks(tmp_path):
-    tree = "(S (NP-SBJ (DT The) (ADJP (RB very) (JJ big)) (NN cell))\n (VP (VBZ is) (VP (VBN grown) (NP (-NONE- *))"
+    tree = "(S (NP-SBJ (DT The) (ADJP (RB very) (JJ big)) (NN cell))\n"
+    tree += " (VP (VBZ is) (VP (VBN grown) (NP (-NONE- *))"
     (tmp_path / "a.trees").write_text(f"{tree} (PP (IN in) (NP (NN serum))))) (. .))\n")
     (sentence,) = read_chunks(tmp_path / "a.trees")
     assert " ".join(sentence.chunks) == "B-NP I-NP I-NP I-NP B-VP I-VP B-PP B-NP O"

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 import fastem
 from fastem import Document, Entity
 
-IOB2 = "###MEDLINE:1\n\nIL-2\tB-DNA\ngene\tI-DNA\nFos\tB-protein\n.\tO\n\nIt\tO\n\n###MEDLINE:2\n\nJun\tB-protein\n\n"
+IOB2 = "###MEDLINE:1\n\nIL-2\tB-DNA\ngene\tI-DNA\nFos\tB-protein\n.\tO\n\nIt\tO\n\n"
+IOB2 += "###MEDLINE:2\n\nJun\tB-protein\n\n"
 PUBTATOR = "7|t|Fos rises.\n7|a|So does c-Jun.\n7\t0\t3\tFos\tGene\t2353\n7\t19\t24\tc-Jun\tGene\n\n"
 PPI = """<?xml version="1.0"?>
 <corpus><document id="d0" origId="11">
