@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,7 +26,7 @@ class Member:
     """A CRF or an SVM tagger. ``lanes`` is four more than four times the number of types."""
 
     def __init__(self, stored: Tree, lanes: int) -> None:
-        self._stored, self._lanes = stored, lanes
+        self._stored, self._lanes, self._thread = stored, lanes, threading.local()
         if stored["kind"] == "svm":
             contests = stored["contests"]
             if contests[:, 0].min() < 0 or contests[:, 1].max() >= lanes or contests[:, 0].max() >= lanes:
@@ -39,7 +40,10 @@ class Member:
 
     def tag(self, sheet: Sheet, units: Units, sentences: Ints, probabilities: Floats | None = None) -> Ints:
         """Each unit's tag, 0 outside these sentences. A CRF writes an entity's probability at its end."""
-        stored, scorer, tags = self._stored, Scorer(self._blocks, sheet), np.zeros(len(units), np.int32)
+        if not hasattr(self._thread, "scorer"):
+            self._thread.scorer = Scorer(self._blocks)
+        stored, scorer, tags = self._stored, self._thread.scorer, np.zeros(len(units), np.int32)
+        scorer.turn_to(sheet)
         if stored["kind"] == "svm":
             leftward = reads_leftward(stored["templates"])
             labels = NUMBERS[: self._lanes]

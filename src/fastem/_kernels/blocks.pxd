@@ -1,6 +1,7 @@
 from libc.stdint cimport int16_t, int32_t, uint32_t
 from libcpp.vector cimport vector
 
+from fastem._kernels.common cimport hash_t
 from fastem._kernels.sheet cimport Reader, Sheet, View
 
 
@@ -21,8 +22,8 @@ cdef class Blocks:
 cdef class Scorer:
     cdef Blocks blocks
     cdef Sheet sheet
-    cdef int32_t mask  # a word's slot is `row & mask`
-    cdef vector[int32_t] held  # by slot and place: the row whose sums are in `cache`, or -1
+    cdef int shift  # a word's slot is `key >> shift`
+    cdef hash_t[::1] held  # by slot and place: the key of the word whose sums are in `cache`
     cdef int16_t[::1] cache
     cdef vector[int16_t] sums
 

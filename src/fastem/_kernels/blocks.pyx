@@ -10,14 +10,14 @@ from libc.string cimport memset
 
 import numpy as np
 
-from fastem._kernels.common cimport hash_t, prefetch
+from fastem._kernels.common cimport prefetch
 from fastem._kernels.sheet cimport MAX_FEATURES
 
 from fastem._kernels.sheet import PLACES, WORD_ATTRIBUTES
 
 MAX_LANES = 4096
-cdef enum:
-    MAX_SLOTS = 8192
+MAX_SLOTS = 1 << 16
+MAX_CACHE = 48 << 20  # bytes
 
 
 def pack_blocks(features, numbers, weights):
@@ -91,30 +91,36 @@ cdef class Blocks:
 
 @cython.final
 cdef class Scorer:
-    """Scores the units of one sheet. What depends on one word is summed once for each place where it stands."""
+    """Scores units for one thread. What depends on one word is summed once for each place, and kept in a cache."""
 
-    def __init__(self, Blocks blocks, Sheet sheet):
-        self.blocks, self.sheet = blocks, sheet
-        self.mask = min(1 << int(sheet.words.shape[0]).bit_length(), MAX_SLOTS) - 1
-        self.held.assign((self.mask + 1) * blocks.places.size(), -1)
-        self.cache = np.empty(self.held.size() * blocks.lanes, np.int16)
+    def __init__(self, Blocks blocks):
+        places = max(1, blocks.places.size())
+        bits = int(min(MAX_CACHE // (2 * places * blocks.lanes), MAX_SLOTS)).bit_length() - 1
+        self.blocks, self.shift = blocks, 64 - bits
+        self.held = np.zeros(places << bits, np.uint64)
+        self.cache = np.empty(len(self.held) * blocks.lanes, np.int16)
         self.sums.resize(blocks.lanes)
+
+    def turn_to(self, Sheet sheet not None):
+        """Score this sheet's units from now on."""
+        self.sheet = sheet
 
     cdef const int16_t* score(self, int32_t sentence, int32_t unit) noexcept nogil:
         """Each class's score, in steps."""
         cdef View view
-        cdef int lanes = self.blocks.lanes, lane, row
+        cdef int lanes = self.blocks.lanes, lane
+        cdef hash_t key
         cdef size_t i, entry
         cdef int16_t* sums = self.sums.data()
         cdef int16_t* cached
         self.sheet.look(sentence, unit, &view)
         memset(sums, 0, lanes * sizeof(int16_t))
         for i in range(self.blocks.places.size()):
-            row = view.rows[self.blocks.places[i]]
-            entry = (row & self.mask) * self.blocks.places.size() + i
+            key = self.sheet.keys[view.rows[self.blocks.places[i]]]
+            entry = (key >> self.shift) * self.blocks.places.size() + i
             cached = &self.cache[entry * lanes]
-            if self.held[entry] != row:
-                self.held[entry] = row
+            if self.held[entry] != key:
+                self.held[entry] = key
                 memset(cached, 0, lanes * sizeof(int16_t))
                 self.blocks.add(<Reader>self.blocks.readers[i], &view, cached)
             for lane in range(lanes):

@@ -26,6 +26,7 @@ cdef struct BagTemplate:
 
 cdef class Sheet:
     cdef const hash_t[:, ::1] words  # a row for each distinct word; the first two stand beyond a sentence
+    cdef vector[hash_t] keys  # the hash of each of those rows
     cdef hash_t[:, ::1] context  # a row for each unit, and then one that stands beyond a sentence
     cdef const int32_t[::1] unit_rows, token_rows
     cdef const int32_t[::1] tokens  # of each unit

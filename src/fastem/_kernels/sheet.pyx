@@ -31,6 +31,12 @@ cdef class Sheet:
     def __init__(self, words, context, unit_rows, token_rows, units):
         self.words, self.context, self.unit_rows, self.token_rows = words, context, unit_rows, token_rows
         self.tokens, self.firsts, self.sentences = units.tokens, units.firsts, units.sentences
+        cdef Py_ssize_t row, column
+        self.keys.assign(self.words.shape[0], 1)
+        with nogil:
+            for row in range(self.words.shape[0]):
+                for column in range(self.words.shape[1]):
+                    self.keys[row] = join(self.keys[row], self.words[row, column])
 
     def set_labels(self, const hash_t[::1] labels):
         """Give each unit the atom of its tag, for dynamic features to read in training."""
