@@ -16,6 +16,7 @@ from benchmarks.common import DATA, TREEBANK, scores, show
 from fastem import Document, Model
 from fastem.cli import Command
 from fastem.corpora import Exclusion
+from fastem.document import ALTERNATIVES
 from fastem.evaluation import Counts
 from fastem.recipes import read_recipe
 from fastem.storage import Tree
@@ -91,6 +92,11 @@ def measure(corpus: str, syntax: Model) -> tuple[float, float]:
             name: fastem.evaluate(test, Model(syntax.parts | {"entities": part}).pipe(test), "entities").total
             for name, part in {"One fast CRF": parts[0], **systems(parts[1])}.items()
         }
+        if any(ALTERNATIVES in document.metadata for document in test):
+            found = Model(syntax.parts | {"entities": parts[1]}).pipe(test)
+            totals[f"{GENETIC}, alternatives not accepted"] = fastem.evaluate(
+                test, found, "entities", True
+            ).total
         chosen += list(totals.values())[1 + np.argmax(parts[1]["member_scores"])]
         for name, counts in totals.items():
             rows[name] += counts

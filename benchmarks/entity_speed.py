@@ -39,8 +39,10 @@ from fastem.recipes import read_recipe
 
 T = TypeVar("T")
 PEERS: list[tuple[str, dict[str, float]]] = [
-    *(("lbfgs", {"c2": 1.0, "max_iterations": count}) for count in (50, 100)),
-    *(("ap", {"max_iterations": count}) for count in (5, 15)),
+    ("lbfgs", {"c2": 1.0, "max_iterations": 50}),
+    ("lbfgs", {"c2": 1.0, "max_iterations": 100}),
+    ("ap", {"max_iterations": 5}),
+    ("ap", {"max_iterations": 15}),
 ]
 """python-crfsuite's default trainer, and its averaged perceptron, which is its fastest but gives no CRF."""
 EPOCHS = (1, 2, 3, 4, 6, 10)

@@ -20,7 +20,7 @@ MARKER = "marker"
 
 _TAG = re.compile(r"O|[BIESLU]-\S+")
 _MARKER = re.compile(r"-DOCSTART-(?:\s.*)?|###(?P<id>[^\s#][^\t]*)|#\s*newdoc id\s*=\s*(?P<name>.+)")
-_OPENING = re.compile(r"-DOCSTART-|###MEDLINE:|\S+(\t\S+)*\t(O|[BI]-\S+)\s*$")
+_OPENING = re.compile(r"-DOCSTART-|###[^\s#]+\s*$|\S+(\t\S+)*\t(O|[BI]-\S+)\s*$")
 _WORD = re.compile(r"\w+|\S")
 
 

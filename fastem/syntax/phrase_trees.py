@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -36,11 +37,11 @@ class _Phrase:
     label: str
 
 
-def is_tree_file(path: str | Path) -> bool:
+def is_tree_file(path: str | os.PathLike[str]) -> bool:
     return split_name(Path(path).name)[1] in SUFFIXES
 
 
-def read_chunks(path: str | Path) -> list[Chunked]:
+def read_chunks(path: str | os.PathLike[str]) -> list[Chunked]:
     """The sentences of a file. One of the same name that ends in ``.pmids`` gives each tree's document."""
     stem = split_name(Path(path).name)[0]
     sentences = list(_sentences(Source(stem, str(path), "", "utf-8", True)))

@@ -60,7 +60,7 @@ def test_a_named_format_settles_an_ambiguous_folder(save):
     [
         ({"d.txt": ""}, "gone", {}, "gone: No such file"),
         ({"d.pdf": ""}, "", {}, "no documents in this folder"),
-        ({"d.xml": "<a/>"}, "d.xml", {}, "unknown format"),
+        ({"d.html": "<a/>"}, "d.html", {}, "unknown format"),
         ({"d.a2": ""}, "", {}, r"d\.a2: there is no \.txt"),
         ({"d.jsonl.gz": "not packed"}, "", {}, "cannot be read"),
         ({"d.txt": ""}, "", {"format": "word"}, "choose from text, jsonl"),

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastem.document import Argument, Document, Entity, Event, Trigger
-from fastem.formats import WRITABLE, read, write
+from fastem.formats import read, write
 
+EVENT_FORMATS = ("jsonl", "standoff", "brat")
 # Documents and events in train and devel together.
 CORPORA = {
     "GE11": (1167, 13560),
@@ -61,7 +62,7 @@ def documents(draw):
     return Document("κ 1.2", text, entities, events, groups, entities_given=True)
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", EVENT_FORMATS)
 @given(document=documents())
 def test_any_document_survives(format, document):
     with tempfile.TemporaryDirectory() as folder:
@@ -74,7 +75,7 @@ def test_any_document_survives(format, document):
 def test_every_corpus_survives(data, tmp_path, name):
     corpus = list(read(data / "events" / name))
     assert (len(corpus), sum(len(document.events) for document in corpus)) == CORPORA[name]
-    for format in WRITABLE:
+    for format in EVENT_FORMATS:
         assert write(corpus, tmp_path / format, format) == len(corpus)
         for again, document in zip(read(tmp_path / format), corpus, strict=True):
             assert meaning(again, format) == meaning(document, format)

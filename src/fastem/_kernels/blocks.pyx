@@ -1,12 +1,13 @@
 """Sparse byte weights in blocks of four classes, and their sums for a unit.
 
-A record is a run of one feature's blocks: a header of 16 check bits, 10 bits for the first block's number
-and 6 for the count, then a word of four signed bytes for each block.
+A record holds some of one feature's blocks. Its header has 16 check bits, 10 bits for the first block's number
+and 6 for the count. Then comes a word of four signed bytes for each block, and last, padded to whole words, a
+byte for each block but the first: its number less the first's.
 """
 
 cimport cython
-from libc.stdint cimport int8_t
-from libc.string cimport memset
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
@@ -26,17 +27,46 @@ def pack_blocks(features, numbers, weights):
     order = np.lexsort((numbers, features))
     features, numbers = features[order], numbers[order].astype(np.int64)
     opens = np.ones(len(order), bool)
-    opens[1:] = (np.diff(features) != 0) | (np.diff(numbers) != 1) | (numbers[1:] % 63 == 0)
-    firsts = np.flatnonzero(opens)
-    headers = np.append(firsts + np.arange(len(firsts)), len(order) + len(firsts))
-    records = np.insert(
-        np.rint(weights[order] / step).astype(np.int8).view(np.uint32).ravel(),
-        firsts,
-        (features[firsts] >> 24 & 0xFFFF).astype(np.int64) << 16 | numbers[firsts] << 6 | np.diff(headers) - 1,
-    )
+    opens[1:] = (np.diff(features) != 0) | (np.diff(numbers // 63) != 0)
+    firsts, owners = np.flatnonzero(opens), np.cumsum(opens) - 1
+    counts, places = np.diff(firsts, append=len(order)), np.arange(len(order)) - firsts[owners]
+    headers = np.append(0, np.cumsum(1 + counts + (counts + 2) // 4))
+    records = np.zeros(headers[len(firsts)], np.uint32)
+    checks = (features[firsts] >> 24 & 0xFFFF).astype(np.int64)
+    records[headers[: len(firsts)]] = checks << 16 | numbers[firsts] << 6 | counts
+    records[headers[owners] + 1 + places] = np.rint(weights[order] / step).astype(np.int8).view(np.uint32).ravel()
+    slots = 4 * (headers[owners] + 1 + counts[owners]) + places - 1
+    records.view(np.uint8)[slots[~opens]] = (numbers - numbers[firsts][owners])[~opens]
     bits = max(1, (len(firsts) // 2).bit_length())
     buckets = headers[np.searchsorted(features[firsts] >> (64 - bits), np.arange((1 << bits) + 1, dtype=np.uint64))]
     return {"buckets": buckets.astype(np.uint32), "records": records, "step": step}
+
+
+cdef inline uint32_t record_size(uint32_t header) noexcept nogil:
+    return 1 + (header & 63) + (((header & 63) + 2) >> 2)
+
+
+cdef bint fits(const uint32_t* record, size_t words, uint32_t blocks) noexcept nogil:
+    """Whether a record lies within so many words, and its numbers within so many blocks."""
+    cdef uint32_t size = record[0] & 63, first = record[0] >> 6 & 1023, block
+    if not size or record_size(record[0]) > words:
+        return False
+    for block in range(size - 1):
+        if first + (<const uint8_t*>(record + 1 + size))[block] >= blocks:
+            return False
+    return first < blocks
+
+
+cdef inline void add_block(uint64_t weights, int16_t* sums) noexcept nogil:
+    """Spread four signed bytes over one word, so that the compiler adds them as one vector."""
+    cdef int16_t[4] added
+    cdef int lane
+    weights = (weights | weights << 16) & 0x0000FFFF0000FFFFULL
+    weights = (weights | weights << 8) << 8
+    memcpy(added, &weights, sizeof(added))
+    for lane in range(4):
+        added[lane] = sums[lane] + (added[lane] >> 8)
+    memcpy(sums, added, sizeof(added))
 
 
 @cython.final
@@ -45,14 +75,14 @@ cdef class Blocks:
 
     def __init__(self, templates, buckets, records, double step, int lanes):
         cdef Py_ssize_t size = len(buckets) - 1, bucket
-        cdef size_t at = 0, limit = lanes // 4
+        cdef size_t at = 0
         self.buckets, self.records, self.step, self.lanes = buckets, records, step, lanes
         self.shift = 65 - int(size).bit_length()
         if size < 2 or size & (size - 1) or buckets[0] or buckets.max() > len(records) or not 0 < lanes <= MAX_LANES:
             raise ValueError("a table of weights has the wrong shape")
         for bucket in range(1, size + 1):
-            while at < self.buckets[bucket] and (self.records[at] >> 6 & 1023) + (self.records[at] & 63) <= limit:
-                at += 1 + (self.records[at] & 63)
+            while at < self.buckets[bucket] and fits(&self.records[at], self.buckets[bucket] - at, lanes // 4):
+                at += record_size(self.records[at])
             if at != self.buckets[bucket]:
                 raise ValueError("a table of weights is inconsistent")
         self.owned, rest = [], list(templates)
@@ -70,10 +100,10 @@ cdef class Blocks:
         cdef hash_t[MAX_FEATURES] features
         cdef uint32_t[MAX_FEATURES] starts, ends
         cdef const uint32_t* records = &self.records[0] if self.records.shape[0] else NULL
-        cdef const int8_t* weights
         cdef int16_t* out
-        cdef int count = reader.read(view, features), i, lane
-        cdef uint32_t at, header
+        cdef int count = reader.read(view, features), i
+        cdef uint32_t at, header, block, size
+        cdef const uint8_t* gaps
         # A loop without branches, so that the cache misses overlap.
         for i in range(count):
             starts[i], ends[i] = self.buckets[features[i] >> self.shift], self.buckets[(features[i] >> self.shift) + 1]
@@ -83,10 +113,12 @@ cdef class Blocks:
             while at < ends[i]:
                 header = records[at]
                 if header >> 16 == features[i] >> 24 & 0xFFFF:
-                    weights, out = <const int8_t*>(records + at + 1), sums + 4 * (header >> 6 & 1023)
-                    for lane in range(4 * <int>(header & 63)):
-                        out[lane] += weights[lane]
-                at += 1 + (header & 63)
+                    out, size = sums + 4 * (header >> 6 & 1023), header & 63
+                    gaps = <const uint8_t*>(records + at + 1 + size)
+                    add_block(records[at + 1], out)
+                    for block in range(size - 1):
+                        add_block(records[at + 2 + block], out + 4 * gaps[block])
+                at += record_size(header)
 
 
 @cython.final
