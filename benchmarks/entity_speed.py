@@ -119,7 +119,7 @@ def compare_training(documents: list[Document]) -> tuple[Model, Peer]:
     """Print how long each side takes to reach the same F. Returns the CRF that each trained longest."""
     syntax, held_out = Model({"syntax": fastem.load().parts["syntax"]}), documents[::5]
     # python-crfsuite cannot learn from alternatives, so neither side does.
-    train = [replace(d, metadata=d.metadata | {ALTERNATIVES: []}) for i, d in enumerate(documents) if i % 5]
+    train = [replace(d, metadata=d.metadata | {ALTERNATIVES: []}) for d in documents[1::5] + documents[2::5]]
     runs: list[Run] = []
 
     def note(trainer: str, passes: float, system: Model | Peer, seconds: float) -> None:
@@ -151,7 +151,7 @@ def compare_training(documents: list[Document]) -> tuple[Model, Peer]:
 @click.command(cls=Command)
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="The median is shown.")
 def main(rounds: int) -> None:
-    """Train on four fifths of BC2GM train, score on the rest, and tag the text of GE11."""
+    """Train on two fifths of BC2GM train, score on another, and tag the text of GE11."""
     texts = [Document(document.id, document.text) for document in fastem.read(events("GE11"))]
     systems = compare_training(read(SPLITS["BC2GM"][0]))
     tokens = len(segment(texts).starts)
