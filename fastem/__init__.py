@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from fastem.corpora.api import compare, evaluate, stats
     from fastem.formats import read, write
     from fastem.model import Model, load
+    from fastem.render.table import rows
     from fastem.training import train, train_ner, train_syntax
+    from fastem.web import serve
 
 __all__ = [
     "Argument",
@@ -26,6 +28,8 @@ __all__ = [
     "evaluate",
     "load",
     "read",
+    "rows",
+    "serve",
     "stats",
     "train",
     "train_ner",
@@ -38,7 +42,9 @@ _HOMES = {
     "corpora.api": ("compare", "evaluate", "stats"),
     "formats": ("read", "write"),
     "model": ("Model", "load"),
+    "render.table": ("rows",),
     "training": ("train", "train_ner", "train_syntax"),
+    "web": ("serve",),
 }
 
 if not TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
-from fastem import storage
+from fastem import pickling, storage
 from fastem.document import Document
 from fastem.entities.recogniser import Recogniser
 from fastem.errors import FastemError, ModelError
@@ -28,7 +28,9 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
     """The model in a folder, or the bundled one."""
     folder = BUNDLED if path is None else Path(path)
     try:
-        return Model(storage.load(folder))
+        model = Model(storage.load(folder))
+        model.origin = pickling.Origin.of(folder)
+        return model
     except FastemError:
         raise
     except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
@@ -37,6 +39,9 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
 
 class Model:
     """Extracts events from text. Threads may share one."""
+
+    origin: pickling.Origin | None = None
+    """The folder that holds exactly this model, if there is one."""
 
     def __init__(self, parts: dict[str, Tree]) -> None:
         self.parts = parts
@@ -75,6 +80,9 @@ class Model:
         run, work = self._runner(domain, types), batches(map(prepare, texts))
         results = map(run, work) if workers == 1 else _in_threads(run, work, workers)
         return (document for batch in results for document in batch)
+
+    def __reduce__(self) -> tuple[Callable[..., Model], tuple[object, ...]]:
+        return (pickling.reload, (load, self.origin)) if self.origin else (Model, (self.parts,))
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the model to a folder. Only a model is ever overwritten."""

@@ -10,7 +10,7 @@ import click
 
 from fastem.errors import FastemError
 
-COMMANDS = ("extract", "train", "train-ner", "train-syntax", "evaluate", "compare", "stats", "info")
+COMMANDS = ("extract", "train", "train-ner", "train-syntax", "evaluate", "compare", "stats", "info", "serve")
 
 
 class _Messages(logging.Handler):

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from fastem.document import Document
 from fastem.errors import FastemError
-from fastem.formats import biocreative, brat, genetag, iob2, jsonl, ppi, pubtator, standoff, text
+from fastem.formats import biocreative, brat, genetag, html, iob2, jsonl, ppi, pubtator, standoff, text
 from fastem.formats.source import Source
 
 
@@ -34,7 +34,7 @@ class Format:
 FORMATS = {
     entry.name: entry
     for entry in (
-        Format("text", (".txt",), text.read),
+        Format("text", (".txt",), text.read, write=text.write),
         Format("jsonl", (".jsonl", ".ndjson"), jsonl.read, jsonl.recognises, write=jsonl.write),
         Format("standoff", (".txt",), standoff.read, companions=(".a1", ".a2"), files=standoff.files),
         Format("brat", (".txt",), brat.read, companions=(".ann",), files=brat.files),
@@ -42,6 +42,7 @@ FORMATS = {
         Format("pubtator", (".pubtator",), pubtator.read, pubtator.recognises, write=pubtator.write),
         Format("genetag", (), genetag.read, genetag.recognises, file_names=(genetag.CORPUS,)),
         Format("biocreative", (".in",), biocreative.read),
+        Format("html", (".html", ".htm"), write=html.write),
         Format("ppi", (".xml",), ppi.read),
     )
 }
