@@ -30,6 +30,9 @@ class Entity:
     fragments: tuple[tuple[int, int], ...] = ()
     """The parts of a discontinuous span; empty for a continuous one."""
 
+    def __repr__(self) -> str:
+        return f"<Entity {self.id} {self.type} {self.text!r} {self.start}-{self.end}>"
+
 
 @dataclass(slots=True)
 class Trigger:
@@ -60,6 +63,15 @@ class Event:
     arguments: list[Argument] = field(default_factory=list)
     modifiers: list[str] = field(default_factory=list)
     score: float | None = None
+
+    def __str__(self) -> str:
+        from fastem.render.expressions import expression
+
+        return expression(self)
+
+    def __repr__(self) -> str:
+        score = "" if self.score is None else f" {self.score:.2f}"
+        return f"<Event {self.id} {self}{score}>"
 
 
 @dataclass(slots=True)
@@ -122,6 +134,21 @@ class Document:
     attributes: list[Attribute] = field(default_factory=list)
     normalisations: list[Normalisation] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+
+    def summary(self) -> str:
+        """How many entities and events it has, in words."""
+        entities, events = len(self.entities), len(self.events)
+        return f"{entities} {'entity' if entities == 1 else 'entities'}, {events} event{'s' * (events != 1)}"
+
+    def __repr__(self) -> str:
+        text = self.text if len(self.text) <= 60 else self.text[:59] + "…"
+        return f"<Document {self.id + ' ' if self.id else ''}{text!r}: {self.summary()}>"
+
+    def _repr_html_(self) -> str:
+        """The picture that a notebook shows."""
+        from fastem.render.page import fragment
+
+        return fragment(self)
 
 
 def base_role(role: str) -> str:

@@ -5,12 +5,14 @@ from typing import Any
 import click
 
 import fastem
-from fastem.cli import scoring
+from fastem.cli import options, scoring
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="GOLD PREDICTED [GOLD PREDICTED]...")
 @scoring.settings
+@click.option("--html", metavar="FILE", help="Also write a page of the missed and spurious events.")
+@options.overwrite
 def evaluate(paths: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Score predictions against gold annotations.
 

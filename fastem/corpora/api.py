@@ -19,6 +19,9 @@ from fastem.document import Document
 from fastem.errors import FastemError
 from fastem.evaluation import TRIALS, Comparison, CorpusCounts, Report, Scope, Statistics
 from fastem.formats import read_predictions
+from fastem.formats.writing import write_bytes
+from fastem.render.mistakes import mistakes_page
+from fastem.render.page import encoded
 
 Sources = CorpusSource | Iterable[CorpusSource]
 """One corpus, or a list of them."""
@@ -35,13 +38,22 @@ def evaluate(
     config: ConfigSource = None,
     scope: Sources | None = None,
     encoding: str = "utf-8",
+    html: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
 ) -> Report:
     """Score predictions against gold. Each is a path or documents, or a list of those for a pooled report.
 
     ``config`` harmonises both sides first. ``scope`` is the corpus outside whose scope predictions are
     dropped, or one for each gold corpus. ``Corpus(name, documents)`` gives documents a name for ``config``.
+    ``html`` is a file for a page of the mistakes, which replaces another only with ``overwrite``.
     """
-    return _Judge(gold, criteria, strict, config, scope, encoding).score(predicted)
+    report = _Judge(gold, criteria, strict, config, scope, encoding).score(predicted)
+    if html is not None:
+        total = report.total
+        scores = f"recall {total.recall:.2f}, precision {total.precision:.2f}, F1 {total.f1:.2f}"
+        summary = [f"Criteria {criteria}{', strict' * strict}: {scores}", *report.notes]
+        write_bytes(encoded(mistakes_page(report.reviews, summary)), html, overwrite)
+    return report
 
 
 def compare(

@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable
 
 from fastem.document import Argument, Document, Entity, Event, base_role
 from fastem.evaluation.matching import THEME, Node, Slot, children_first, count, match, modifier_node
-from fastem.evaluation.report import Counts
+from fastem.evaluation.report import Counts, Review
 from fastem.evaluation.spans import (
     PUNCTUATION,
     Extension,
@@ -25,8 +25,9 @@ _EXTENSION = Extension(lambda letter: letter in PUNCTUATION or letter.isspace(),
 _SITE = "Site"
 
 
-def score(gold: Document, predicted: Document, strict: bool, core: bool) -> dict[str, Counts]:
+def score(review: Review, strict: bool, core: bool) -> dict[str, Counts]:
     """One document's counts by type."""
+    gold, predicted = review.gold, review.predicted
     gold_nodes, nodes = _nodes(gold, core), _nodes(predicted, core)
     groups = _equivalent_spans(gold)
     used = {
@@ -58,7 +59,7 @@ def score(gold: Document, predicted: Document, strict: bool, core: bool) -> dict
             if claims[found] > len(found):
                 del matches[node]
         earlier.add(node)
-    return count(gold_nodes, matches)
+    return count(gold_nodes, matches, review)
 
 
 def _equivalent_spans(gold: Document) -> dict[Span, set[Span]]:
@@ -77,7 +78,7 @@ def _nodes(document: Document, core: bool) -> list[Node]:
     if core:
         deleted = _deleted_by_core([*document.events, *events])
         events = [event for event in events if id(event) not in deleted]
-    node_of = {id(event): Node(event.type, trigger_span(event), []) for event in events}
+    node_of = {id(event): Node(event.type, trigger_span(event), [], event) for event in events}
     modifiers = []
     for event in events:
         node = node_of[id(event)]

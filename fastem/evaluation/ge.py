@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from fastem.document import Argument, Document, Entity, Event, base_role
 from fastem.evaluation.matching import THEME, Node, Slot, children_first, count, match, modifier_node
-from fastem.evaluation.report import Counts
+from fastem.evaluation.report import Counts, Review
 from fastem.evaluation.spans import (
     PUNCTUATION,
     Extension,
@@ -64,8 +64,9 @@ def is_disordered(gold: Document) -> bool:
     )
 
 
-def score(gold: Document, predicted: Document, strict: bool, task: int) -> dict[str, Counts]:
+def score(review: Review, strict: bool, task: int) -> dict[str, Counts]:
     """One document's counts by type."""
+    gold, predicted = review.gold, review.predicted
     given = {entity.id: entity_span(entity) for entity in gold.entities if entity.given}
     by_span = {span: name for name, span in reversed(given.items())}
     heads = equivalence_heads(gold)
@@ -91,7 +92,7 @@ def score(gold: Document, predicted: Document, strict: bool, task: int) -> dict[
         return (key,)
 
     matches = match(gold_nodes, nodes, index.matches, entities, ordered=True, strict=strict)
-    counts = count(gold_counted, {node: matches[node] for node in counted})
+    counts = count(gold_counted, {node: matches[node] for node in counted}, review)
     for row in counts.values():
         surplus = max(row.predicted_matched - row.gold_matched, 0)
         row.predicted -= surplus
@@ -112,7 +113,7 @@ def _nodes(
 ) -> tuple[list[Node], list[Node]]:
     """All the nodes, children first and with duplicates merged, and those of them that the task counts."""
     events = children_first(document.events)
-    node_of = {id(event): Node(event.type, trigger_span(event), []) for event in events}
+    node_of = {id(event): Node(event.type, trigger_span(event), [], event) for event in events}
     merged: dict[Hashable, Node] = {}
     referred = set()
     modifiers: dict[tuple[str, Node], None] = {}

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 
 from fastem.document import Event
-from fastem.evaluation.report import Counts
+from fastem.evaluation.report import Counts, Review
 from fastem.evaluation.spans import Span
 
 THEME = "Theme"
@@ -26,10 +26,11 @@ class Node:
     type: str
     trigger: Span
     slots: list[Slot]
+    event: Event
 
 
 def modifier_node(modifier: str, event: Node) -> Node:
-    return Node(modifier, event.trigger, [(THEME, event, None)])
+    return Node(modifier, event.trigger, [(THEME, event, None)], event.event)
 
 
 def children_first(events: Iterable[Event]) -> list[Event]:
@@ -97,18 +98,22 @@ def match(
     return as_filler if strict else {node: agreeing(node, _all_slots) for node in predicted}
 
 
-def count(gold: Iterable[Node], matches: dict[Node, set[Node]]) -> dict[str, Counts]:
-    """The counts by type, where the predictions are the keys of ``matches``."""
+def count(gold: Iterable[Node], matches: dict[Node, set[Node]], review: Review) -> dict[str, Counts]:
+    """The counts by type, where the predictions are the keys of ``matches``. Mistakes go to ``review``."""
     counts: defaultdict[str, Counts] = defaultdict(Counts)
     found = set().union(*matches.values())
     for node in gold:
         row = counts[node.type]
         row.gold += 1
         row.gold_matched += node in found
+        if node not in found:
+            review.missed.append((node.type, node.event))
     for node, matched in matches.items():
         row = counts[node.type]
         row.predicted += 1
         row.predicted_matched += bool(matched)
+        if not matched:
+            review.spurious.append((node.type, node.event))
     return dict(counts)
 
 

@@ -41,6 +41,7 @@ def pool(
         modifiers=frozenset().union(*(report.modifiers for report in reports.values())),
         out_of_scope=dict(sum(dropped, Counter[str]()).most_common()) if dropped else None,
         corpora=dict(reports),
+        reviews={f"{name}/{key}": item for name, r in reports.items() for key, item in r.reviews.items()},
     )
     if scopes is None:
         scopes = [{name for name, row in r.types.items() if row.gold} - r.modifiers for r in reports.values()]

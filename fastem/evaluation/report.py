@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+from fastem.document import Document, Entity, Event
 from fastem.evaluation.tables import format_table
 
 _COUNTS = ("gold", "gold_matched", "predicted", "predicted_matched")
@@ -53,6 +54,18 @@ class Counts:
         return {name: getattr(self, name) for name in _COUNTS + _PERCENTAGES}
 
 
+class Review(NamedTuple):
+    """Two documents as they were scored, and their annotations that found no match.
+
+    Each comes with the type under which it was counted, which for a hedge is the modifier.
+    """
+
+    gold: Document
+    predicted: Document
+    missed: list[tuple[str, Entity | Event]]
+    spurious: list[tuple[str, Entity | Event]]
+
+
 @dataclass(slots=True)
 class Report:
     """Counts by document and type, and their sums. ``str(report)`` is a table."""
@@ -71,6 +84,8 @@ class Report:
     """The reports that were pooled into this one."""
     subtotals: dict[str, Counts] = field(default_factory=dict, repr=False)
     """Of a pooled report: events, hedges, and isolated and overlapping types."""
+    reviews: dict[str, Review] = field(default_factory=dict, repr=False, compare=False)
+    """The mistakes in each document that has any, by its id."""
     types: dict[str, Counts] = field(init=False, repr=False)
     total: Counts = field(init=False)
     """The micro-average."""

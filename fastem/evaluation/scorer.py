@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from fastem.document import Document
 from fastem.errors import FastemError
 from fastem.evaluation import entities, full, ge
-from fastem.evaluation.report import Counts, Report
+from fastem.evaluation.report import Counts, Report, Review
 from fastem.evaluation.scope import Scope
 
 _GE_TASKS = {"ge-task1": 1, "ge-task2": 2, "ge-task3": 3}
@@ -37,6 +37,7 @@ def evaluate(
         # Where a format has no ids, they come from the files' names.
         predictions = dict(zip(golds, predictions.values(), strict=True))
     documents: dict[str, dict[str, Counts]] = {}
+    reviews: dict[str, Review] = {}
     skipped, changed, disordered = [], [], []
     outside: Counter[str] = Counter()
     modifiers: set[str] = set()
@@ -48,12 +49,13 @@ def evaluate(
         modifiers.update(m for event in (*gold.events, *predicted.events) for m in event.modifiers)
         if predicted.text.rstrip() != gold.text.rstrip():
             changed.append(name)
+        review = reviews[name] = Review(gold, predicted, [], [])
         if criteria == "entities":
-            documents[name] = entities.score(gold, predicted, strict)
+            documents[name] = entities.score(review, strict)
         elif task is None:
-            documents[name] = full.score(gold, predicted, strict, core=criteria == "core")
+            documents[name] = full.score(review, strict, core=criteria == "core")
         elif not ge.skips(gold):
-            documents[name] = ge.score(gold, predicted, strict, task)
+            documents[name] = ge.score(review, strict, task)
             if ge.is_disordered(gold):
                 disordered.append(name)
         else:
@@ -72,12 +74,17 @@ def evaluate(
     notes = [f"{remark}: {len(names)} ({_some(names)})" for remark, names in remarks.items() if names]
     if task is not None:
         notes += _drop_foreign_types(documents, task)
+        for name, review in reviews.items():
+            review.spurious[:] = [mistake for mistake in review.spurious if mistake[0] in documents[name]]
+    reviews = {name: review for name, review in reviews.items() if review.missed or review.spurious}
+    report = Report(criteria, strict, documents, notes, frozenset(modifiers), reviews=reviews)
     if scope is None:
-        return Report(criteria, strict, documents, notes, frozenset(modifiers))
+        return report
     commonest = [f"{name} {number}" for name, number in outside.most_common()]
     examples = f" ({_some(commonest)})" if commonest else ""
     notes.append(f"Predicted events outside the scope, left out: {outside.total()}{examples}")
-    return Report(criteria, strict, documents, notes, frozenset(modifiers), dict(outside.most_common()))
+    report.out_of_scope = dict(outside.most_common())
+    return report
 
 
 def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:

@@ -61,6 +61,11 @@ def write(
     return count
 
 
+def write_bytes(content: Iterable[bytes], path: str | os.PathLike[str], overwrite: bool) -> None:
+    """Write one file that holds no documents, with the same care."""
+    _write_file((), Path(path), lambda _, stream: stream.writelines(content), overwrite)
+
+
 def _detect(path: str | os.PathLike[str]) -> Format:
     if path == STANDARD_STREAM:
         return FORMATS["jsonl"]

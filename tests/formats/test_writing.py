@@ -122,7 +122,7 @@ def test_what_could_not_be_read_back_is_refused(tmp_path, document, message):
     ("name", "format", "message"),
     [
         ("out.docx", None, "unknown format"),
-        ("out", "text", "cannot write the format 'text'"),
+        ("out", "ppi", "cannot write the format 'ppi'"),
         ("", "jsonl", "is a folder"),
         ("file", "brat", "is a file"),
         ("file/out.jsonl", None, "cannot write"),

@@ -1,0 +1,79 @@
+"""Cutting a document into the passages that are shown apart: sentences, joined where an event spans them.
+
+A document does not hold its sentences, and one that was read from a file never had any. These cuts only
+decide where a picture or a listing starts a new line.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from fastem.document import Document, Entity, Event, Trigger
+
+_SPACE = re.compile(r"\s+")
+_STOP = re.compile(r"""[.!?][)\]"'”’]*$""")
+_ABBREVIATION = re.compile(r"\b(?:[A-Z]|al|ca|cf|e\.g|i\.e|[Ff]igs?|[Rr]efs?|[Nn]o|sp|vs)\.$")
+_NEAR = 8
+"""Characters: how far to look on each side of a space."""
+
+
+@dataclass(slots=True)
+class Passage:
+    """A stretch of a document, with the annotations that lie in it."""
+
+    start: int
+    text: str
+    entities: list[Entity] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+
+def span_of(item: Entity | Event) -> Entity | Trigger:
+    return item.trigger if isinstance(item, Event) else item
+
+
+def passages(document: Document, starts: Sequence[int] | None = None) -> list[Passage]:
+    """The passages in order, which together hold the whole text."""
+    starts = starts or passage_starts(document)
+    ends = [*starts[1:], None]
+    found = [Passage(start, document.text[start:end]) for start, end in zip(starts, ends, strict=True)]
+    for entity in document.entities:
+        found[bisect_right(starts, entity.start) - 1].entities.append(entity)
+    for event in document.events:
+        found[bisect_right(starts, event.trigger.start) - 1].events.append(event)
+    return found
+
+
+def passage_starts(*versions: Document) -> list[int]:
+    """Where passages start in a text, so that no annotation in any version of it is cut."""
+    extents = sorted((extent for version in versions for extent in _extents(version)), reverse=True)
+    starts, reach = [0], 0
+    for start in _sentence_starts(versions[0].text):
+        while extents and extents[-1][0] < start:
+            reach = max(reach, extents.pop()[1])
+        if reach <= start:
+            starts.append(start)
+    return starts
+
+
+def _extents(document: Document) -> Iterator[tuple[int, int]]:
+    yield from ((entity.start, entity.end) for entity in document.entities)
+    for event in document.events:
+        spans = [event.trigger, *(span_of(argument.target) for argument in event.arguments)]
+        yield min(span.start for span in spans), max(max(span.end, span.start + 1) for span in spans)
+
+
+def _sentence_starts(text: str) -> Iterator[int]:
+    for space in _SPACE.finditer(text):
+        start, end = space.span()
+        if start == 0 or end == len(text):
+            continue
+        before, breaks = max(start - _NEAR, 0), space[0].count("\n")
+        if breaks or _STOP.search(text, before, start):
+            word = text[end : end + _NEAR].split()[0]
+            # "p53" and "c-Jun" can open a sentence, but "coli" cannot.
+            opens = not (word.islower() and word.rstrip(".,;:)").isalpha())
+            if breaks > 1 or (opens and not _ABBREVIATION.search(text, before, start)):
+                yield end
