@@ -1,23 +1,23 @@
-"""``nlp.add_pipe("fastem")``. spaCy imports this module for every pipeline, so the model loads on first use."""
+"""``nlp.add_pipe("fastem")``. spaCy imports this for every pipeline, so the model loads on first use."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
-from spacy.util import minibatch
 
 import fastem
 from fastem.document import Document, Entity, Event, Trigger
 
 RECORD = "fastem"
-"""The key in ``Doc.user_data`` of the JSON record. As a string, it survives every way that spaCy stores a doc."""
+"""The key in ``Doc.user_data`` of the JSON record. As a string, it survives however a doc is stored."""
 
 _Spans = dict[str, Entity | Trigger]
 _parsed: WeakKeyDictionary[Doc, tuple[str, Document, _Spans]] = WeakKeyDictionary()
@@ -73,7 +73,8 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        docs = iter(docs)
+        while batch := list(islice(docs, batch_size)):
             results = self.model.pipe(map(self._input, batch), **self._options)
             for doc, document in zip(batch, results, strict=True):
                 yield self._annotate(doc, document)

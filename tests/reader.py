@@ -1,4 +1,4 @@
-"""The model that reads plain text in the tests of the service and the spaCy component, and for the screenshot."""
+"""The model that reads plain text for the service's and the spaCy component's tests, and the screenshot."""
 
 import re
 

@@ -1,7 +1,7 @@
 """Where a passage's labels and arcs go, at any width of page.
 
 A passage is a row of cells, each a word or an annotated span, that the browser wraps as it does words. An arc
-keeps to one level, and every cell draws its own piece of it, so an arc that leaves a line resumes on the next.
+keeps to one level, and every cell draws its own piece of it, so one that leaves a line resumes on the next.
 A cell is wide enough for all its labels, so those of two cells cannot meet. Lengths are in CSS pixels, and
 horizontal ones count from the middle of the cell.
 """

@@ -15,6 +15,7 @@ KEY = (
     '<p class="key">Rounded labels are entities and square ones events; a number is a further event on the '
     "same word. Crossed out: negated. Dashed: speculated. Hover over a label for its score.</p>"
 )
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 NOTEBOOK_LIMIT = 50_000
 """Characters that a notebook shows of one document."""
 
@@ -34,7 +35,7 @@ def shell(title: str, body: Iterable[str], style: str = "") -> Iterator[str]:
     own = files(__package__).joinpath("page.css").read_text("utf-8")
     yield (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{title}</title><style>{stylesheet()}{own}{style}</style></head>\n<body><h1>{title}</h1>{KEY}\n"
     )
@@ -52,7 +53,7 @@ def _document(document: Document, limit: int | None = None) -> Iterator[str]:
     yield from (f'<div class="fe-warning">{escape(warning)}</div>' for warning in document.warnings)
     for passage in passages(document):
         if limit is not None and passage.start > limit:
-            yield '<div class="fe-warning">The text goes on. For all of it: fastem.write([doc], "doc.html")</div>'
+            yield '<div class="fe-warning">For the rest: fastem.write([doc], "doc.html")</div>'
             break
         yield from picture(passage)
     yield "</section>\n"

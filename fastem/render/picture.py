@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -31,6 +32,7 @@ _HUES = {
     "Localization": 328,
 }
 """The commonest types, kept apart by hand. Any other takes its hue from its name."""
+_SPACES = re.compile(r"\s+")
 _STYLED_MODIFIERS = ("Negation", "Speculation")
 
 
@@ -82,7 +84,8 @@ class _Painter:
         self._groups = {id(event): f" fe-{n % GROUPS}" for n, event in enumerate(passage.events)}
 
     def slice(self, start: int, end: int) -> str:
-        return self._passage.text[start - self._passage.start : end - self._passage.start]
+        """Some of the text, with no line break, which would part a word from its labels."""
+        return _SPACES.sub(" ", self._passage.text[start - self._passage.start : end - self._passage.start])
 
     def cell(self, cell: Cell, number: int) -> str:
         text = self._marked(cell) if cell.marked else _text(self.slice(cell.start, cell.end))

@@ -70,7 +70,7 @@ class Guard:
         return None
 
     def _is_ours(self, host: str) -> bool:
-        """Another site can point its own name at this machine (DNS rebinding), but it cannot own an address."""
+        """Another site can point its own name at this machine (DNS rebinding), but never an address."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
             return name in self._hosts or bool(ip_address(name))

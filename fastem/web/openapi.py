@@ -8,7 +8,7 @@ Schema = dict[str, Any]
 
 _STRING, _OFFSET = {"type": "string"}, {"type": "integer", "minimum": 0}
 _SCORE = {"type": "number", "minimum": 0, "maximum": 1}
-_SPAN = {"start": _OFFSET, "end": _OFFSET, "text": _STRING}
+_SPAN: dict[str, Schema] = {"start": _OFFSET, "end": _OFFSET, "text": _STRING}
 
 
 def _object(required: str, **properties: Schema) -> Schema:

@@ -13,6 +13,7 @@ from typing import Any
 from starlette.responses import Response
 
 from fastem.document import Document
+from fastem.errors import FastemError
 from fastem.formats import jsonl, write
 from fastem.formats.registry import Format
 from fastem.web.guard import too_large
@@ -51,7 +52,12 @@ def answer(documents: Iterable[Document], format: Format | None, is_list: bool, 
             tempfile.TemporaryDirectory(prefix="fastem-") as scratch,
             zipfile.ZipFile(stream, "w") as archive,
         ):
-            write(documents, scratch, format.name)
+            try:
+                write(documents, scratch, format.name)
+            except UnicodeEncodeError:
+                raise FastemError("a document id with a lone surrogate cannot name a file") from None
+            except FastemError as error:
+                raise FastemError(str(error).replace(scratch, "the zip")) from None
             for path in sorted(Path(scratch).rglob("*")):
                 archive.write(path, path.relative_to(scratch), zipfile.ZIP_DEFLATED)
         name = f"events-{format.name}.zip"

@@ -75,7 +75,7 @@ async function extract(path, body) {
 
 function extractText() {
   if (!$("text").value.trim()) throw new Error("Paste some text first, or pick an example.");
-  return extract("extract", JSON.stringify([{ id: "text", text: $("text").value }]));
+  return extract("extract", JSON.stringify([{ id: "pasted", text: $("text").value }]));
 }
 
 function showTypes() {
