@@ -9,7 +9,7 @@ IMAGE = Path(__file__).parents[1] / "docs" / "images" / "demo.png"
 
 if __name__ == "__main__":
     with running(reader.load()) as address, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1000, "height": 600}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1100, "height": 600}, device_scale_factor=2)
         page.goto(address)
         page.get_by_role("button", name="Signalling").click()
         page.wait_for_selector("#results[aria-busy=false] .fe-arc")
