@@ -144,7 +144,7 @@ def component(path: str | None, model: fastem.Model, texts: list[str], rounds: i
     library, tokens, whole = medians(
         rounds,
         lambda: drain(model.pipe(texts)),
-        lambda: drain(nlp.tokenizer.pipe(texts)),
+        lambda: drain(map(nlp.make_doc, texts)),
         lambda: drain(doc._.events for doc in nlp.pipe(texts)),
     )
     yield ["The library, CPU ms an abstract", 1000 * library / len(texts)]

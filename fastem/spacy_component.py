@@ -124,11 +124,20 @@ def _parse(doc: Doc) -> tuple[Document | None, _Spans]:
     return _parsed[doc][1:]
 
 
+def _document(doc: Doc) -> Document | None:
+    return _parse(doc)[0]
+
+
+def _exact(span: Span) -> Entity | Trigger | None:
+    return _parse(span.doc)[1].get(span.id_)
+
+
 def _events(doc: Doc) -> list[Event] | None:
-    document = _parse(doc)[0]
+    document = _document(doc)
     return None if document is None else document.events
 
 
+# spaCy pickles the getters for spawned workers, so they cannot be lambdas.
 Doc.set_extension("events", getter=_events, force=True)
-Doc.set_extension("fastem", getter=lambda doc: _parse(doc)[0], force=True)
-Span.set_extension("fastem", getter=lambda span: _parse(span.doc)[1].get(span.id_), force=True)
+Doc.set_extension("fastem", getter=_document, force=True)
+Span.set_extension("fastem", getter=_exact, force=True)

@@ -14,6 +14,9 @@ class _LookingUp(fastem.Model):
     def __call__(self, text, entities=None, **options):
         return next(self.pipe([prepare(text, entities)], **options))
 
+    def __reduce__(self):
+        return load, ()
+
     def pipe(self, texts, **options):
         return super().pipe(map(_with_proteins, map(prepare, texts)), **options)
 

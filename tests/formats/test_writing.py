@@ -71,8 +71,9 @@ def test_existing_output_is_replaced_only_on_request(tmp_path, format):
     with pytest.raises(FastemError, match="already exists"):
         write([Document("d", "new")], tmp_path / "out", format)
     assert contents(tmp_path) == before
-    write([Document("d", "new")], tmp_path / "out", format, overwrite=True)
-    assert contents(tmp_path).keys() == before.keys() and contents(tmp_path) != before
+    write([Document("d", "new", warnings=["new"])], tmp_path / "out", format, overwrite=True)
+    after = b"".join(contents(tmp_path).values())
+    assert b"new" in after and b"\nold" not in b"\n" + after
 
 
 def test_answers_may_join_their_input_but_not_replace_gold(save):

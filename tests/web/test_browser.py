@@ -60,6 +60,9 @@ def test_paste_filter_and_download(page):
         page.get_by_role("button", name="Download").click()
     events = json.loads(download.value.path().read_text())["events"]
     assert [event["type"] for event in events] == ["Phosphorylation", "Negative_regulation"]
+    page.get_by_role("checkbox", name="Phosphorylation").uncheck()
+    expect(page.locator("#kept")).to_be_visible()
+    expect(page.locator("#events tr")).to_have_count(2)
     page.locator("#score").fill("1")
     expect(page.locator(".fe-arc")).to_have_count(0)
 

@@ -1,3 +1,4 @@
+import multiprocessing
 import shutil
 import subprocess
 import sys
@@ -51,7 +52,8 @@ def test_offsets_are_exact(nlp, model, text):
         assert text[exact.start : exact.end] == exact.text
 
 
-def test_processes_and_docbin(nlp, model):
+def test_spawned_processes_and_docbin(nlp, model, monkeypatch):
+    monkeypatch.setattr(spacy.language, "mp", multiprocessing.get_context("spawn"))
     texts = [TEXT, "", "TRAF2 binds CD40."] * 2
     docs = list(nlp.pipe(texts, n_process=2, batch_size=2))
     stored = DocBin().from_bytes(DocBin(docs=docs, store_user_data=True).to_bytes())

@@ -32,11 +32,12 @@ const reporting = (action) => async (event) => {
   }
 };
 
+const passes = (event) => !hiddenTypes.has(event.type) && event.score >= $("score").valueAsNumber;
+
 /** A record with the events that pass the filters, and those that they refer to. */
 function filtered(record) {
   const byId = new Map(record.events.map((event) => [event.id, event]));
-  const lowest = $("score").valueAsNumber;
-  const kept = new Set(record.events.filter((e) => !hiddenTypes.has(e.type) && e.score >= lowest));
+  const kept = new Set(record.events.filter(passes));
   const used = new Set();
   for (const event of kept) {
     for (const { ref } of event.arguments) {
@@ -101,6 +102,7 @@ async function show() {
   $("picture").replaceChildren(page.querySelector(".fe-document"));
   $("key").replaceChildren(page.querySelector(".key"));
   showTable(record);
+  $("kept").hidden = record.events.every(passes);
   $("results").hidden = false;
 }
 
