@@ -45,7 +45,7 @@ def sentence_boundaries() -> Iterator[Row]:
 
 
 def ge11(syntax: str) -> Row:
-    model = fastem.train(events("GE11", "train"), syntax=syntax, exclude=held_out())
+    model = fastem.train(events("GE11", "train"), syntax=syntax, ner=False, exclude=held_out())
     gold = list(fastem.read(events("GE11", "devel")))
     predicted = list(model.pipe(gold))
     return [syntax, *(fastem.evaluate(gold, predicted, criteria).total.f1 for criteria in CRITERIA)]

@@ -29,7 +29,10 @@ def main(corpora: tuple[str, ...], output: str, train_syntax: bool, workers: int
 
 
 def _syntax() -> fastem.Model:
-    files = [TREEBANK / "ud1" / f"{split}.conllu.gz" for split in ("dev", "future_use", "train")]
+    splits = ("dev", "future_use", "train")
+    files = [
+        TREEBANK / form.format(split) for form in ("ud1/{}.conllu.gz", "ptb/{}.trees.gz") for split in splits
+    ]
     return fastem.train_syntax(files, exclude=[DATA / "ge-devel.pmids", *held_out()])
 
 

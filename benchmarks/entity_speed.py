@@ -32,10 +32,11 @@ from fastem.entities.examples import Examples
 from fastem.entities.lists import Lists
 from fastem.entities.tags import BEGIN, END, SINGLE
 from fastem.entities.training import member_recipe, train_recogniser
-from fastem.entities.units import Units, segment
+from fastem.entities.units import Units
 from fastem.formats.mentions import add_entity
 from fastem.inputs import batches, prepare
 from fastem.recipes import read_recipe
+from fastem.syntax.layout import segment
 
 T = TypeVar("T")
 PEERS: list[tuple[str, dict[str, float]]] = [

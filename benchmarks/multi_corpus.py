@@ -83,7 +83,7 @@ def main(chart: Path, workers: int) -> None:
     for method in METHODS:
         click.echo(f"Tuning and training {method}", err=True)
         trial, model = (
-            fastem.train(corpora, method, config=config, cues=words, workers=workers)
+            fastem.train(corpora, method, config=config, cues=words, ner=False, workers=workers)
             for corpora in (rest, train)
         )
         tuning = {value: score(with_threshold(trial, value), held, train).total.f1 for value in THRESHOLDS}

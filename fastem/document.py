@@ -134,6 +134,8 @@ class Document:
     attributes: list[Attribute] = field(default_factory=list)
     normalisations: list[Normalisation] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    model: str = ""
+    """The name of the model that made this result."""
 
     def summary(self) -> str:
         """How many entities and events it has, in words."""

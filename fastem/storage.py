@@ -6,6 +6,7 @@ each array.
 
 from __future__ import annotations
 
+import hashlib
 import json
 import mmap
 import tempfile
@@ -21,7 +22,7 @@ Tree = dict[str, Any]
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-PARTS = ("syntax", "entities", "events")
+PARTS = ("syntax", "entities", "lexicon", "events")
 _FILES = {MANIFEST, *(f"{part}.safetensors" for part in PARTS)}
 _KINDS = {"I": "int", "U": "uint", "F": "float"}
 
@@ -37,45 +38,54 @@ def check_destination(folder: str | Path, overwrite: bool) -> None:
         raise FastemError(f"{folder} already holds a model; use --overwrite (overwrite=True) to replace it")
 
 
-def save(folder: str | Path, parts: dict[str, Tree], overwrite: bool = False) -> None:
-    """Write a whole model, or nothing."""
+def encode(parts: dict[str, Tree]) -> dict[str, bytes]:
+    """The content of each of a model's files."""
     import safetensors.numpy
 
+    files, manifest = {}, dict[str, Any](format=FORMAT, checksums={})
+    for name in filter(parts.__contains__, PARTS):
+        arrays: Tree = {}
+        manifest[name] = _detach(parts[name], name, arrays)
+        if arrays:
+            content = files[f"{name}.safetensors"] = safetensors.numpy.save(arrays)
+            manifest["checksums"][name] = zlib.crc32(content)
+    return files | {MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
+
+
+def name_of(manifest: bytes) -> str:
+    """A model's name. The manifest holds the checksums of the weights, so it stands for the whole."""
+    return f"fastem-{hashlib.blake2b(manifest, digest_size=6).hexdigest()}"
+
+
+def save(folder: str | Path, parts: dict[str, Tree], overwrite: bool = False) -> None:
+    """Write a whole model, or nothing."""
     check_destination(folder, overwrite)
     folder = Path(folder).resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".fastem-") as scratch:
         new = Path(scratch, "new")
         new.mkdir()
-        manifest: Tree = {"format": FORMAT, "checksums": {}}
-        for name, part in parts.items():
-            arrays: Tree = {}
-            manifest[name] = _detach(part, name, arrays)
-            if arrays:
-                content = safetensors.numpy.save(arrays)
-                (new / f"{name}.safetensors").write_bytes(content)
-                manifest["checksums"][name] = zlib.crc32(content)
-        (new / MANIFEST).write_bytes(json.dumps(manifest, indent=1).encode() + b"\n")
+        for name, content in encode(parts).items():
+            (new / name).write_bytes(content)
         if folder.exists():
             folder.rename(Path(scratch, "old"))
         new.rename(folder)
 
 
-def load(folder: str | Path) -> dict[str, Tree]:
-    """The parts of a model, with their arrays mapped."""
+def load(folder: str | Path) -> tuple[str, dict[str, Tree]]:
+    """A model's name, and its parts with their arrays mapped."""
     path = Path(folder, MANIFEST)
     if not path.is_file():
         raise ModelError(f"{folder} is not a model: it has no {MANIFEST}")
-    manifest = json.loads(path.read_bytes())
+    manifest = json.loads(content := path.read_bytes())
     if manifest["format"] > FORMAT:
         raise ModelError(f"{folder} has model format {manifest['format']}; it needs a newer fastem")
     parts = {}
-    for name in PARTS:
-        if name in manifest:
-            checksum = manifest["checksums"].get(name)
-            arrays = {} if checksum is None else _map(Path(folder, f"{name}.safetensors"), checksum)
-            parts[name] = _attach(manifest[name], arrays)
-    return parts
+    for name in filter(manifest.__contains__, PARTS):
+        checksum = manifest["checksums"].get(name)
+        arrays = {} if checksum is None else _map(Path(folder, f"{name}.safetensors"), checksum)
+        parts[name] = _attach(manifest[name], arrays)
+    return name_of(content), parts
 
 
 def _map(path: Path, checksum: int) -> Tree:

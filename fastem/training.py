@@ -15,7 +15,7 @@ from fastem.events.dictionary import read_word_list
 from fastem.events.methods import METHODS
 from fastem.events.training import Setup
 from fastem.formats import read
-from fastem.model import Model, load
+from fastem.model import Model, Place, load
 from fastem.recipes import read_recipe
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.batch import RULES
@@ -23,8 +23,8 @@ from fastem.syntax.loading import load_analyser
 from fastem.syntax.phrase_trees import is_tree_file, read_chunks
 from fastem.syntax.training import train_analyser, train_chunker
 from fastem.syntax.treebank import read_treebank
+from fastem.workers import check_workers
 
-Place = str | os.PathLike[str]
 Sources = CorpusSource | Iterable[CorpusSource]
 Words = Place | Mapping[str, str]
 
@@ -40,6 +40,7 @@ def train(
     exclude: Sources = (),
     triggers: Words | None = None,
     cues: Words | None = None,
+    ner: bool | Place | Model = True,
     workers: int = 1,
     encoding: str = "utf-8",
 ) -> Model:
@@ -47,11 +48,12 @@ def train(
 
     ``syntax`` is ``builtin``, ``spacy:NAME``, or a model whose analyser to use. ``exclude`` names corpora, or
     files of PMIDs, whose articles are left out. ``triggers`` and ``cues`` are further trigger candidates and
-    hedge cues: a word list's path, or words mapped to classes. The result is the same for any ``workers``.
+    hedge cues: a word list's path, or words mapped to classes. The model also learns to find its entities,
+    unless ``ner`` is ``False`` or a model whose recogniser to take. The result is the same for any ``workers``.
     """
     if method not in METHODS:
         raise FastemError(f"there is no method {method!r}; choose from: {', '.join(METHODS)}")
-    _check_workers(workers)
+    check_workers(workers)
     rules, analyser = load_config(config), choose_analyser(syntax)
     setup = Setup(
         analyser,
@@ -68,7 +70,10 @@ def train(
         "entity_names": rules.entity_names,
         **METHODS[method](loaded, setup),
     }
-    return Model({"syntax": analyser.stored, "events": events})
+    parts = {"syntax": analyser.stored, "events": events}
+    if ner is True and any(e.given for corpus in loaded for d in corpus.documents for e in d.entities):
+        parts["entities"] = _entities(loaded, analyser, False, workers)
+    return Model(parts).using(ner=None if isinstance(ner, bool) else ner)
 
 
 def train_ner(
@@ -86,15 +91,19 @@ def train_ner(
 
     ``format`` names the format of the corpora that are paths. The rest is as for ``train``.
     """
-    _check_workers(workers)
+    check_workers(workers)
     analyser, sources = choose_analyser(syntax), listed(corpora)
     for i, source in enumerate(sources):
         if format and isinstance(source, str | os.PathLike):
             sources[i] = Corpus(corpus_name(source), list(read(source, format, encoding=encoding)))
     loaded = _load(sources, load_config(config), exclude, encoding)
-    documents = [document for corpus in loaded for document in corpus.documents]
+    return Model({"syntax": analyser.stored, "entities": _entities(loaded, analyser, ensemble, workers)})
+
+
+def _entities(corpora: list[Corpus], analyser: Analyser, ensemble: bool, workers: int) -> dict[str, Any]:
+    documents = [document for corpus in corpora for document in corpus.documents]
     entities = train_recogniser(documents, analyser, read_recipe("fastem.entities"), ensemble, workers)
-    return Model({"syntax": analyser.stored, "entities": {"corpora": _describe(loaded), **entities}})
+    return {"corpora": _describe(corpora), **entities}
 
 
 def train_syntax(treebanks: Place | Iterable[Place], *, exclude: Sources = ()) -> Model:
@@ -123,11 +132,6 @@ def choose_analyser(syntax: Place | Model) -> Analyser:
     return (syntax if isinstance(syntax, Model) else load(None if syntax == "builtin" else syntax)).analyser
 
 
-def _check_workers(workers: int) -> None:
-    if workers < 1:
-        raise FastemError(f"there must be at least one worker, not {workers}")
-
-
 def _load(corpora: Sources, rules: Config, exclude: Sources, encoding: str) -> list[Corpus]:
     excluded = listed(exclude)
     loaded = load_corpora(listed(corpora), rules, Exclusion(excluded, encoding=encoding), encoding=encoding)
@@ -151,10 +155,6 @@ def _describe(corpora: list[Corpus]) -> list[dict[str, Any]]:
 
 
 def _words(words: Words | None, encoding: str) -> Mapping[str, str]:
-    return (
-        {}
-        if words is None
-        else words
-        if isinstance(words, Mapping)
-        else read_word_list(os.fspath(words), encoding)
-    )
+    if words is None or isinstance(words, Mapping):
+        return words or {}
+    return read_word_list(os.fspath(words), encoding)

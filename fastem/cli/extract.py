@@ -16,12 +16,15 @@ from fastem.progress import bars, track
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-@click.option("-m", "--model", metavar="MODEL", help="A model's folder. By default, the bundled model.")
+@options.model
 @click.option(
     "-o", "--output", default="-", metavar="OUT", help="A file or folder. By default, standard output."
 )
 @click.option("--from", "source", type=click.Choice(READABLE), help="By default, by extension and content.")
 @click.option("--to", "target", type=click.Choice(WRITABLE), help="By default, by the extension of OUT.")
+@options.entities
+@options.ner
+@options.lexicon
 @click.option("--domain", metavar="NAME", help="The corpus to follow, for a model that depends on one.")
 @click.option(
     "--types", multiple=True, metavar="TYPE,...", help="Keep these event types, and what they refer to."
@@ -35,6 +38,9 @@ def extract(
     output: str,
     source: str | None,
     target: str | None,
+    entities: str,
+    ner: str | None,
+    lexicon: str | None,
     domain: str | None,
     types: tuple[str, ...],
     workers: int,
@@ -42,11 +48,13 @@ def extract(
     overwrite: bool,
 ) -> None:
     """Find the events in files, folders or standard input (-)."""
+    from fastem.entities.lexicon import read_lexicon
     from fastem.model import load
 
     wanted = [name.strip() for names in types for name in names.split(",") if name.strip()] or None
     documents = chain(*[read(path, source, encoding=encoding, answers=False) for path in inputs])
-    results = load(model).pipe(documents, workers=workers, domain=domain, types=wanted)
+    loaded = load(model, ner=ner, lexicon=None if lexicon is None else read_lexicon(lexicon, encoding))
+    results = loaded.pipe(documents, workers=workers, entities=entities, domain=domain, types=wanted)
     warnings: Counter[str] = Counter()
     with bars(beside_output=output == "-"):
         write(track(_noting(results, warnings), "Documents"), output, target, overwrite=overwrite)

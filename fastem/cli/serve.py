@@ -4,11 +4,15 @@ from typing import Any
 
 import click
 
+import fastem
 from fastem import web
+from fastem.cli import options
 
 
 @click.command()
-@click.option("-m", "--model", metavar="MODEL", help="A model's folder. By default, the bundled model.")
+@options.model
+@options.ner
+@options.lexicon
 @click.option("--host", default=web.HOST, show_default=True, help="The address to listen on.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=web.PORT, show_default=True, help="0 takes a free one."
@@ -23,6 +27,6 @@ from fastem import web
 @click.option(
     "--allow-origin", "allow_origins", multiple=True, metavar="URL", help="Let this site's pages call it."
 )
-def serve(**settings: Any) -> None:
+def serve(model: str | None, ner: str | None, lexicon: str | None, **settings: Any) -> None:
     """Run the REST service and its demo page."""
-    web.serve(**settings)
+    web.serve(fastem.load(model, ner=ner, lexicon=lexicon), **settings)

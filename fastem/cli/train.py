@@ -28,16 +28,19 @@ from fastem.progress import bars
 @options.exclude
 @click.option("--triggers", metavar="FILE", help="A list of further trigger candidates.")
 @click.option("--cues", metavar="FILE", help="A list of further cues for negation and speculation.")
+@click.option(
+    "--ner", metavar="MODEL|none", help="Take this model's recogniser, or none, and learn no other."
+)
 @options.workers
 @options.encoding
 @options.overwrite
-def train(corpora: tuple[str, ...], output: str, overwrite: bool, **settings: Any) -> None:
+def train(corpora: tuple[str, ...], output: str, overwrite: bool, ner: str | None, **settings: Any) -> None:
     """Learn an event model from annotated corpora."""
     from fastem.storage import check_destination
 
     check_destination(output, overwrite)
     with bars():
-        model = fastem.train(corpora, **settings)
+        model = fastem.train(corpora, ner=True if ner is None else ner != "none" and ner, **settings)
     model.save(output, overwrite=overwrite)
     info = model.info()
     documents = sum(corpus["documents"] for corpus in info["corpora"])

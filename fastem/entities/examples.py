@@ -14,10 +14,11 @@ from fastem.document import Document
 from fastem.entities.atoms import Atoms
 from fastem.entities.lists import Lists, learn_lists
 from fastem.entities.tags import Gold
-from fastem.entities.units import Units, segment
+from fastem.entities.units import Units
 from fastem.errors import FastemError
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
+from fastem.syntax.layout import segment
 
 
 class Examples:

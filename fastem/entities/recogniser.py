@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from fastem._kernels.vote import vote
-from fastem.arrays import Floats, Ints, offsets, owners
+from fastem.arrays import Floats, Ints, offsets
 from fastem.document import Document, Entity
 from fastem.entities.atoms import Atoms, attributes
 from fastem.entities.lists import Lists
 from fastem.entities.members import Member
 from fastem.entities.tags import spans
-from fastem.entities.units import Units, segment
+from fastem.entities.units import Units
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.batch import Batch
@@ -30,9 +30,13 @@ class Recogniser:
         if "weights" in stored and stored["weights"].shape != (len(self._members), lanes):
             raise ValueError("the weights of the vote have the wrong shape")
 
-    def annotate(self, documents: list[Document], batch: Batch | None = None) -> list[Document]:
-        """Replace the documents' entities by those found. ``batch`` is ``segment(documents)``, if at hand."""
-        batch = batch or segment(documents)
+    @property
+    def needs_tags(self) -> bool:
+        """Whether it reads what the analyser says."""
+        return not self._wanted.isdisjoint({"tag", "chunk", "nucleus"})
+
+    def annotate(self, documents: list[Document], batch: Batch) -> None:
+        """Add entities to documents that have none."""
         units = Units(documents, batch)
         tags, scores = self._tag(units)
         firsts, ends = spans(tags)
@@ -41,14 +45,6 @@ class Recogniser:
         firsts, lasts = firsts[balanced], ends[balanced] - 1
         numbers = units.documents[firsts]
         origins = batch.documents[numbers]
-        for document in documents:
-            document.entities, document.entities_given = [], True
-            document.equivalences, document.attributes, document.normalisations, document.notes = (
-                [],
-                [],
-                [],
-                [],
-            )
         for number, kind, start, end, score in zip(
             numbers.tolist(),
             (tags[firsts] // 4 - 1).tolist(),
@@ -61,11 +57,6 @@ class Recogniser:
             found.append(
                 Entity(f"T{len(found) + 1}", self.types[kind], start, end, text[start:end], True, score)
             )
-        for offset, message in batch.warnings:
-            warnings = documents[owners(batch.documents, offset).item()].warnings
-            if message not in warnings:
-                warnings.append(message)
-        return documents
 
     def info(self) -> Tree:
         """The corpora, the types, and each member's kind."""

@@ -2,49 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from fastem._kernels.units import bracket_steps, cut_units
-from fastem.arrays import Ints, Mask, ints, offsets, owners
-from fastem.document import LAYOUT, SENTENCE_LINES, TOKEN_LINES, Document
+from fastem.arrays import Ints, ints, offsets
+from fastem.document import TOKEN_LINES, Document
 from fastem.syntax.batch import Batch
+from fastem.syntax.layout import laid_out
 
 MAX_UNITS = 4096
 """In a sentence. A longer one is cut, so that a lattice stays small."""
 NO_START, NO_END = 1, 2
-
-_TOKEN = re.compile(rb"[^\x00- ]+")
-
-
-def segment(documents: Sequence[Document]) -> Batch:
-    """The documents as a batch, in which those that bring their own sentences or tokens keep them."""
-    batch = Batch.from_texts([document.text for document in documents])
-    lined, spaced = _laid_out(documents, SENTENCE_LINES, TOKEN_LINES), _laid_out(documents, TOKEN_LINES)
-    if not lined.any():
-        return batch
-    given = [
-        match.span()
-        for number in np.flatnonzero(spaced)
-        for match in _TOKEN.finditer(batch.folded, *batch.documents[number : number + 2])
-    ]
-    spans = np.column_stack([batch.starts, batch.ends])[~spaced[owners(batch.documents, batch.starts)]]
-    starts, ends = np.sort(np.concatenate([spans, ints(given).reshape(-1, 2)]), axis=0).T
-    found, breaks = batch.starts[batch.sentences[:-1]], np.flatnonzero(batch.codes == ord("\n"))
-    found, breaks = (
-        found[~lined[owners(batch.documents, found)]],
-        breaks[lined[owners(batch.documents, breaks)]],
-    )
-    sentences = np.unique(starts.searchsorted(np.concatenate([batch.documents, found, breaks])))
-    own = Batch(batch.text, batch.folded, batch.documents, ints(starts), ints(ends), ints(sentences))
-    own.warnings = [warning for warning in batch.warnings if not lined[owners(batch.documents, warning[0])]]
-    return own
-
-
-def _laid_out(documents: Sequence[Document], *layouts: str) -> Mask:
-    return np.array([document.metadata.get(LAYOUT) in layouts for document in documents], bool)
 
 
 class Units:
@@ -65,7 +35,7 @@ class Units:
         """NO_START on a unit that is not its token's first, and NO_END on one that is not its last."""
         self.glue[1:] = NO_START * joined
         self.glue[:-1] += np.uint8(NO_END) * joined
-        self.limits = self.glue * _laid_out(documents, TOKEN_LINES)[self.documents]
+        self.limits = self.glue * laid_out(documents, TOKEN_LINES)[self.documents]
         """The glue of the tokens that a document brought with it, which no entity may cut."""
         self.limits[self.sentences[:-1]] &= NO_END
         self.limits[self.sentences[1:] - 1] &= NO_START

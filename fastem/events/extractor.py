@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from fastem._kernels.hashing import hash_text
-from fastem.arrays import Floats, Mask, owners
+from fastem.arrays import Floats, Mask
 from fastem.document import Document
 from fastem.events.assembly import Assembler
 from fastem.events.detectors import PLACES, Context, Detector, detect
@@ -17,6 +17,7 @@ from fastem.events.schema import Schema
 from fastem.learning.classifier import Classifier, margins
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
+from fastem.syntax.batch import Batch
 
 
 def weigh(detector: Detector, scores: Floats, settings: Tree) -> tuple[Floats, Mask]:
@@ -42,12 +43,13 @@ class Extractor:
     def annotate(
         self,
         documents: Sequence[Document],
+        batch: Batch,
         analyser: Analyser,
         names: Mapping[str, str],
         domain: str | None = None,
     ) -> None:
         """Add events, and the spans that they need, to documents that hold their given entities alone."""
-        pieces = Pieces(documents, self.schema, names)
+        pieces = Pieces(documents, batch, self.schema, names)
         words, sentences = self._triggers.candidates(pieces)
 
         def judge(detector: Detector) -> tuple[Floats, Mask]:
@@ -60,7 +62,3 @@ class Extractor:
             graph = pieces.graph(analyser, sentences)
             context = Context(pieces, graph, self.schema, self._triggers, self._cues, self.settings)
             Assembler(context, detect(context, words, judge), documents).assemble()
-        for offset, message in pieces.batch.warnings:
-            warnings = documents[owners(pieces.batch.documents, offset).item()].warnings
-            if message not in warnings:
-                warnings.append(message)

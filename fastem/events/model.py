@@ -10,6 +10,7 @@ from fastem.errors import FastemError
 from fastem.events.extractor import Extractor
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
+from fastem.syntax.batch import Batch
 
 
 class EventModel:
@@ -25,7 +26,18 @@ class EventModel:
         ]
         self.types = sorted({name for extractor in self._extractors for name in extractor.schema.event_types})
 
-    def annotator(self, analyser: Analyser, domain: str | None) -> Callable[[Sequence[Document]], None]:
+    @property
+    def entity_types(self) -> list[str]:
+        return sorted({name for extractor in self._extractors for name in extractor.schema.given})
+
+    def takes(self, entity_type: str) -> bool:
+        """Whether entities of a type can be arguments."""
+        names = self.stored["entity_names"]
+        return any(own.schema.entity_number(entity_type, names) is not None for own in self._extractors)
+
+    def annotator(
+        self, analyser: Analyser, domain: str | None
+    ) -> Callable[[Sequence[Document], Batch], None]:
         """A function that adds events to a batch of documents."""
         if domain is None and len(self.domains) == 1:
             domain = self.domains[0]
@@ -48,7 +60,7 @@ class EventModel:
             "method": self.stored["method"],
             "domains": self.domains,
             "corpora": self.stored["corpora"],
-            "entity_types": sorted({name for schema in schemas for name in schema["entities"]}),
+            "entity_types": self.entity_types,
             "entity_names": self.stored["entity_names"],
             "event_types": {
                 name: sum(schema["events"].get(name, 0) for schema in schemas) for name in self.types

@@ -36,24 +36,22 @@ class Pieces:
     ``names`` renames entity types. Entities whose type the schema lacks take no part.
     """
 
-    def __init__(self, documents: Sequence[Document], schema: Schema, names: Mapping[str, str]) -> None:
-        self.batch = batch = Batch.from_texts([document.text for document in documents])
-        numbers = {
-            **{old: schema.given[new] for old, new in names.items() if new in schema.given},
-            **schema.given,
-        }
+    def __init__(
+        self, documents: Sequence[Document], batch: Batch, schema: Schema, names: Mapping[str, str]
+    ) -> None:
+        self.batch = batch
+        numbers: dict[str, int | None] = {}
         entities: list[Entity] = []
         spans: list[int] = []
         for offset, document in zip(batch.documents.tolist(), documents, strict=False):
-            unknown = set()
-            for entity in document.entities:
-                if entity.given and entity.type in numbers:
+            for entity in (entity for entity in document.entities if entity.given):
+                if entity.type not in numbers:
+                    numbers[entity.type] = schema.entity_number(entity.type, names)
+                if (number := numbers[entity.type]) is not None:
                     entities.append(entity)
-                    spans += (offset + entity.start, offset + entity.end, numbers[entity.type])
-                elif entity.given:
-                    unknown.add(entity.type)
-            for name in sorted(unknown):
-                batch.warnings.append((offset, f"the model does not know the entity type {name}"))
+                    spans += (offset + entity.start, offset + entity.end, number)
+                elif entity.score is None:  # a recogniser may well find more types than events take
+                    batch.warnings.append((offset, f"the model does not know the entity type {entity.type}"))
         table = ints(spans).reshape(-1, 3)
         order = np.lexsort((-table[:, 1], table[:, 0]))
         starts, ends, types = table[order].T

@@ -17,6 +17,14 @@ GIVEN, SPAN, TRIGGER = range(3)
 """The kinds of node: an entity of the input, one that is predicted (such as a site), and a trigger."""
 MAX_ARGUMENTS = 8
 
+# What the event corpora, PubTator and the entity corpora call the same things.
+_SYNONYMS = (
+    ("protein", "gene_or_gene_product", "gene"),
+    ("simple_chemical", "chemical", "drug_or_compound"),
+    ("organism", "species"),
+    ("cell", "cell_type", "cell_line", "cellline"),
+)
+
 
 def learn_schema(
     documents: Sequence[Document],
@@ -133,6 +141,13 @@ class Schema:
         self.signatures = Index(np.array(list(parts), np.uint64))
         self.complete = np.array(list(parts.values()), np.uint8)
         self.width = max([1, *(len(s) for structures in stored["structures"].values() for s in structures)])
+
+    def entity_number(self, name: str, names: Mapping[str, str]) -> int | None:
+        """The number of an input's entity type: as it is, as ``names`` renames it, or by a common synonym."""
+        known = {own.lower(): number for own, number in self.given.items()} | self.given
+        renamed = names.get(name, name)
+        synonyms = next((group for group in _SYNONYMS if renamed.lower() in group), ())
+        return next((known[n] for n in (name, renamed, renamed.lower(), *synonyms) if n in known), None)
 
     def label(self, event_type: str) -> int:
         """An event type's place among the trigger detector's labels."""

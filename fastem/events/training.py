@@ -27,6 +27,7 @@ from fastem.learning.liblinear import Problem
 from fastem.learning.one_vs_rest import fit
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
+from fastem.syntax.layout import segment
 
 
 @dataclass
@@ -74,7 +75,7 @@ class Trainer:
         if max(len(schema.predicted), len(schema.roles), len(schema.modifiers)) >= MAX_CLASSES:
             raise FastemError(f"a model can have at most {MAX_CLASSES - 1} event types, roles or modifiers")
 
-        pieces = Pieces(documents, schema, {})
+        pieces = Pieces(documents, segment(documents), schema, {})
         graph = pieces.graph(setup.analyser, ints(np.arange(len(pieces.sentences) - 1)))
         self._gold = Gold(documents, pieces, graph, schema)
         self.scopes = Scopes(corpora, schema, self._gold) if filtered else None

@@ -52,7 +52,7 @@ def from_record(record: object, default_id: str = "", answers: bool = True) -> D
             name, label = _get(item, "id", str, ""), _get(item, "type", str)
             document.entities.append(Entity(name, label, start, end, text, given, _score(item), fragments))
     if answers:
-        document.warnings = _list(record, "warnings", str)
+        document.warnings, document.model = _list(record, "warnings", str), _get(record, "model", str, "")
         _add_events(document, _list(record, "events", dict))
         _add_relations(document, record)
     elif document.entities:

@@ -57,6 +57,7 @@ def to_record(document: Document) -> Record:
         "notes": [_property(note, ids, text=note.text) for note in document.notes],
         "metadata": document.metadata,
         "warnings": document.warnings,
+        "model": document.model,
     }
     record.update({key: value for key, value in optional.items() if value})
     return record

@@ -14,9 +14,10 @@ from fastem.entities.lists import WORD_LISTS, Lists
 from fastem.entities.members import Member
 from fastem.entities.tags import Gold
 from fastem.entities.training import member_recipe
-from fastem.entities.units import Units, segment
+from fastem.entities.units import Units
 from fastem.recipes import read_recipe
 from fastem.syntax.chunker import chunk
+from fastem.syntax.layout import segment
 from fastem.syntax.phrase_trees import read_chunks
 from tests.entities import samples
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import fastem
 from fastem import Document, Entity, Model
 from fastem.document import LAYOUT, TOKEN_LINES
-from fastem.entities.units import segment
+from fastem.syntax.layout import segment
 from tests.entities import samples
 from tests.entities.samples import spans
 

@@ -13,6 +13,7 @@ from fastem.document import Document
 from fastem.events.pieces import Pieces
 from fastem.events.schema import GIVEN, TRIGGER, Schema, learn_schema
 from fastem.syntax.analyser import Parse
+from fastem.syntax.layout import segment
 
 LABELS = ["nmod", "conj", "appos", "nsubj", "case", "compound"]
 
@@ -29,7 +30,8 @@ class Fixed:
 
 
 def graph_of(words, heads, labels):
-    pieces = Pieces([Document("", " ".join(words))], Schema(learn_schema([], {}, [], 1, 0)), {})
+    documents = [Document("", " ".join(words))]
+    pieces = Pieces(documents, segment(documents), Schema(learn_schema([], {}, [], 1, 0)), {})
     return pieces.graph(Fixed(heads, labels), ints([0])), len(pieces.starts)
 
 

@@ -127,6 +127,41 @@ def phrase_prefixes(const hash_t[::1] words, const int32_t[::1] firsts, const in
     return keys
 
 
+def find_phrases(const hash_t[::1] words, const int32_t[::1] bounds, Index prefixes, const uint8_t[::1] whole):
+    """The leftmost longest phrases in each sentence: rows of a first word, a last, and a place among `prefixes`.
+
+    `whole` is 0 for each of `prefixes` that is not a whole phrase.
+    """
+    cdef vector[int32_t] found
+    cdef int32_t i
+    with nogil:
+        for i in range(bounds.shape[0] - 1):
+            add_phrases(&words[0], bounds[i], bounds[i + 1], prefixes, &whole[0], found)
+    return int_array(found).reshape(-1, 3)
+
+
+cdef int add_phrases(
+    const hash_t* words, int32_t first, int32_t end, Index prefixes, const uint8_t* whole, vector[int32_t]& found,
+) except -1 nogil:
+    cdef int32_t at, last, number, longest
+    cdef hash_t key
+    while first < end:
+        key, last, longest = 0, first, -1
+        for at in range(first, end):
+            key = join(key, words[at])
+            number = find(prefixes, key)
+            if number < 0:
+                break
+            if whole[number]:
+                last, longest = at, number
+        if longest >= 0:
+            found.push_back(first)
+            found.push_back(last)
+            found.push_back(longest)
+        first = last + 1
+    return 0
+
+
 def match_phrases(
     const hash_t[::1] words, const int32_t[::1] bounds, const int32_t[::1] sentences, Index prefixes,
     const uint8_t[::1] classes, hash_t[:] out,
@@ -135,20 +170,15 @@ def match_phrases(
 
     `classes` has a class for each of `prefixes`, or 0 where that is not a whole phrase.
     """
-    cdef int32_t i, first, at, end, last, number, found
-    cdef hash_t key
+    cdef vector[int32_t] found
+    cdef int32_t i, at, first, last
     with nogil:
         for i in range(sentences.shape[0]):
-            first, end = bounds[sentences[i]], bounds[sentences[i] + 1]
-            while first < end:
-                key, last, found = 0, first, 0
-                for at in range(first, end):
-                    key = join(key, words[at])
-                    number = find(prefixes, key)
-                    if number < 0:
-                        break
-                    if classes[number]:
-                        last, found = at, classes[number]
-                for at in range(first, last + 1):
-                    out[at] = mix(4 * found + 2 * (at == first) + (at == last))
-                first = last + 1
+            first, last = bounds[sentences[i]], bounds[sentences[i] + 1] - 1
+            for at in range(first, last + 1):
+                out[at] = mix(3)
+            add_phrases(&words[0], first, last + 1, prefixes, &classes[0], found)
+        for i in range(<int32_t>found.size() // 3):
+            first, last = found[3 * i], found[3 * i + 1]
+            for at in range(first, last + 1):
+                out[at] = mix(4 * classes[found[3 * i + 2]] + 2 * (at == first) + (at == last))
