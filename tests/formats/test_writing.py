@@ -71,8 +71,9 @@ def test_existing_output_is_replaced_only_on_request(tmp_path, format):
     with pytest.raises(FastemError, match="already exists"):
         write([Document("d", "new")], tmp_path / "out", format)
     assert contents(tmp_path) == before
-    write([Document("d", "new")], tmp_path / "out", format, overwrite=True)
-    assert next(read(tmp_path / "out")).text == "new"
+    write([Document("d", "new", warnings=["new"])], tmp_path / "out", format, overwrite=True)
+    after = b"".join(contents(tmp_path).values())
+    assert b"new" in after and b"\nold" not in b"\n" + after
 
 
 def test_answers_may_join_their_input_but_not_replace_gold(save):
@@ -122,7 +123,7 @@ def test_what_could_not_be_read_back_is_refused(tmp_path, document, message):
     ("name", "format", "message"),
     [
         ("out.docx", None, "unknown format"),
-        ("out", "text", "cannot write the format 'text'"),
+        ("out", "ppi", "cannot write the format 'ppi'"),
         ("", "jsonl", "is a folder"),
         ("file", "brat", "is a file"),
         ("file/out.jsonl", None, "cannot write"),
