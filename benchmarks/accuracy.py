@@ -10,9 +10,9 @@ from itertools import accumulate, pairwise
 import click
 
 import fastem
-from benchmarks.common import BUNDLED, DATA, TREEBANK, events, held_out, scores, show
+from benchmarks.common import BUNDLED, DATA, TREEBANK, events, held_out, mentions, scores, show
 from fastem.cli import Command
-from fastem.corpora import load_config, load_corpora
+from fastem.corpora import Corpus, load_config, load_corpora
 from fastem.evaluation import Counts
 from fastem.syntax.batch import Batch
 from fastem.syntax.treebank import read_treebank, score
@@ -54,10 +54,34 @@ def ge11(syntax: str) -> Row:
 def bundled(model: fastem.Model) -> Iterator[Row]:
     for name in BUNDLED:
         gold = load_corpora(events(name, "devel"), load_config("bundled"))[0].documents
-        report = fastem.evaluate(
-            events(name, "devel"), model.pipe(gold), config="bundled", scope=events(name)
+        given, raw = (
+            fastem.evaluate(
+                events(name, "devel"), model.pipe(gold, entities=mode), config="bundled", scope=events(name)
+            ).total
+            for mode in ("given", "predict")
         )
-        yield [name, *scores(report.total)]
+        yield [name, *scores(given), raw.f1]
+
+
+def end_to_end(model: fastem.Model) -> Iterator[Row]:
+    gold = list(fastem.read(events("GE11", "devel")))
+    for mode in ("given", "predict"):
+        found = model.pipe(gold, entities=mode)
+        yield [mode, *scores(fastem.evaluate(gold, found, "ge-task1", scope=events("GE11", "train")).total)]
+
+
+def entity_types(model: fastem.Model) -> Iterator[Row]:
+    """Each corpus is asked only of the types that it annotates. GE11 keeps its gold as released."""
+    config = load_config("bundled")
+    sources = [events(name, "devel") for name in ("ID11", "EPI11", "CG13", "PC13")]
+    ge11 = Corpus("GE11", list(fastem.read(events("GE11", "devel"))), entity_scope=frozenset({"Protein"}))
+    for corpus in [ge11, *load_corpora([*sources, mentions("BC5CDR", "test.pubtator")], config)]:
+        found = list(model.pipe(corpus.documents, entities="predict"))
+        for entity in (e for document in found for e in document.entities if corpus.name == "BC5CDR"):
+            entity.type = "Disease" if entity.type == "Cancer" else entity.type
+        for name, counts in fastem.evaluate(corpus.documents, found, "entities").types.items():
+            if counts.gold and name in (corpus.entity_scope or ()):
+                yield [corpus.name, name, counts.gold, *scores(counts)]
 
 
 @click.command(cls=Command)
@@ -69,8 +93,11 @@ def main(spacy: str) -> None:
     show("GENIA test, gold tokens, punctuation included", parsing.items())
     show("Sentence boundaries against the official splits", [heading, *sentence_boundaries()])
     show(
-        "The bundled model: devel, FULL, harmonised gold, in each corpus's scope", [heading, *bundled(model)]
+        "The bundled model: devel, FULL, harmonised gold, in each corpus's scope",
+        [[*heading, "F from raw text"], *bundled(model)],
     )
+    show("The bundled model: GE11 devel, task 1", [["Entities", *heading[1:]], *end_to_end(model)])
+    show("The bundled recogniser", [["Corpus", "Type", "Gold", *heading[1:]], *entity_types(model)])
     rows = [ge11("builtin"), ge11(f"spacy:{spacy}")]
     show("Trained on GE11 train: F on GE11 devel", [["Parser", *CRITERIA], *rows])
 

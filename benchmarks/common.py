@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+import fastem
+from fastem.corpora import Corpus
 from fastem.evaluation import Counts
 from fastem.evaluation.tables import format_table
 
@@ -27,6 +30,20 @@ def events(name: str, split: str = "") -> Path:
             f"there is no {folder}; set FASTEM_DATA, and fill it with: python -m benchmarks.download"
         )
     return folder
+
+
+def mentions(name: str, split: str) -> Corpus:
+    """A split of an entity corpus, with PMIDs in the ids that hide them, so that exclusion sees them."""
+    documents = list(fastem.read(DATA / "ner" / name / split))
+    if name == "JNLPBA":
+        pmids = dict(map(str.split, (DATA / "ner/JNLPBA/muid-to-pmid.txt").read_text().splitlines()))
+        for document in documents:
+            if pmid := pmids.get(document.id.rpartition(":")[2].partition("#")[0]):
+                document.id = f"PMID-{pmid}-{document.id}"
+    elif name == "BC2GM":
+        for document in documents:
+            document.id = re.sub(r"^P(?=\d)", "PMID-", document.id)
+    return Corpus(name, documents)
 
 
 def held_out() -> list[Path]:

@@ -12,7 +12,7 @@ import click
 import numpy as np
 
 import fastem
-from benchmarks.common import DATA, TREEBANK, scores, show
+from benchmarks.common import DATA, TREEBANK, mentions, scores, show
 from fastem import Document, Model
 from fastem.cli import Command
 from fastem.corpora import Exclusion
@@ -53,14 +53,13 @@ def splits(corpus: str) -> Iterator[tuple[list[Document], list[Document]]]:
 
 def unseen_syntax() -> Model:
     """The bundled syntax model, with a tagger and a chunker that have seen no article of any test set."""
-    tests = [document for names in SPLITS.values() for document in read(names[-1])]
-    pmids = dict(line.split() for line in (DATA / "ner/JNLPBA/muid-to-pmid.txt").read_text().splitlines())
-    exclusion = Exclusion([[Document(pmids.get(d.id.rpartition(":")[2], d.id), d.text) for d in tests]])
+    tests = [read(names[-1]) for corpus, names in SPLITS.items() if corpus != "JNLPBA"]
+    exclusion = Exclusion([*tests, mentions("JNLPBA", "test.iob2")])
     sentences = list(read_treebank(TREEBANK / "ud1/train.conllu.gz"))
     seen = {s.document for s in sentences if exclusion.covers(s.document, " ".join(s.words))}
     trainer = Trainer([sentence for sentence in sentences if sentence.document not in seen])
-    tagger = trainer.tagger(read_recipe("fastem.syntax")["tagger"], trainer.everything)
-    stored = fastem.load().parts["syntax"] | {"tags": trainer.gold.tag_names, "tagger": tagger}
+    weights = trainer.tagger(read_recipe("fastem.syntax")["tagger"], trainer.everything)
+    stored = fastem.load().parts["syntax"] | {"tags": trainer.gold.tag_names, "tagger": weights}
     trees = [t for t in read_chunks(TREEBANK / "ptb/train.trees.gz") if t.document not in seen]
     click.echo(f"Treebank articles left out: {len(seen)}\n")
     return Model({"syntax": stored | {"chunker": train_chunker(trees, BuiltinAnalyser(stored))}})
@@ -78,6 +77,10 @@ def systems(ensemble: Tree) -> dict[str, Tree]:
     }
 
 
+def tagger(syntax: Model, layer: Tree) -> Model:
+    return Model(syntax.parts | {"entities": {"layers": [layer]}})
+
+
 def measure(corpus: str, syntax: Model) -> tuple[float, float]:
     """Print a corpus's table. Returns the ensemble's gains over the best member in the folds, and on test."""
     rows: dict[str, Counts] = defaultdict(Counts)
@@ -85,15 +88,15 @@ def measure(corpus: str, syntax: Model) -> tuple[float, float]:
     for train, test in splits(corpus):
         times, parts = [time.process_time()], []
         for ensemble in (False, True):
-            parts.append(fastem.train_ner(train, ensemble=ensemble, syntax=syntax).parts["entities"])
+            parts += fastem.train_ner(train, ensemble=ensemble, syntax=syntax).parts["entities"]["layers"]
             times.append(time.process_time())
         seconds += np.diff(times)
         totals = {
-            name: fastem.evaluate(test, Model(syntax.parts | {"entities": part}).pipe(test), "entities").total
+            name: fastem.evaluate(test, tagger(syntax, part).pipe(test), "entities").total
             for name, part in {"One fast CRF": parts[0], **systems(parts[1])}.items()
         }
         if any(ALTERNATIVES in document.metadata for document in test):
-            found = Model(syntax.parts | {"entities": parts[1]}).pipe(test)
+            found = tagger(syntax, parts[1]).pipe(test)
             totals[f"{GENETIC}, alternatives not accepted"] = fastem.evaluate(
                 test, found, "entities", True
             ).total

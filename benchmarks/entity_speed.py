@@ -26,6 +26,7 @@ from fastem import Document, Model
 from fastem._kernels.sheet import Reader, Sheet
 from fastem.arrays import offsets
 from fastem.cli import Command
+from fastem.corpora import Corpus
 from fastem.document import ALTERNATIVES
 from fastem.entities.atoms import Atoms, attributes
 from fastem.entities.examples import Examples
@@ -79,7 +80,7 @@ class Peer:
     def __init__(
         self, train: list[Document], syntax: Model, algorithm: str, settings: dict[str, float]
     ) -> None:
-        examples = Examples(train, syntax.analyser, RECIPE, attributes(TEMPLATES))
+        examples = Examples([Corpus("", train)], syntax.analyser, RECIPE, attributes(TEMPLATES))
         self._analyser, self._words = syntax.analyser, examples.words
         self._lists, self._types = Lists(examples.lists), examples.gold.types
         trainer = pycrfsuite.Trainer(algorithm, settings, verbose=False)
@@ -113,7 +114,7 @@ class Peer:
 def train_own(train: list[Document], syntax: Model, epochs: int) -> Model:
     unaveraged = RECIPE["crf"]["epochs"] - RECIPE["crf"]["averaged"]
     recipe = RECIPE | {"crf": RECIPE["crf"] | {"epochs": epochs, "averaged": max(1, epochs - unaveraged)}}
-    return Model(syntax.parts | {"entities": train_recogniser(train, syntax.analyser, recipe)})
+    return Model(syntax.parts | {"entities": train_recogniser([Corpus("", train)], syntax.analyser, recipe)})
 
 
 def compare_training(documents: list[Document]) -> tuple[Model, Peer]:

@@ -80,7 +80,7 @@ class Model:
     ) -> Document:
         """A new document with a text's entities and events.
 
-        ``entities`` are ``(start, end, type)``, to use in place of the recogniser's, or a mode as for ``pipe``.
+        ``entities`` are ``(start, end, type)``, in place of the recogniser's, or a mode as for ``pipe``.
         """
         mode, given = (entities, None) if isinstance(entities, str) else ("auto", entities)
         return Pipeline(self, mode, domain, types)([prepare(text, given)])[0]
@@ -108,7 +108,7 @@ class Model:
         return (document for batch in results for document in batch)
 
     def using(self, *, ner: Place | Model | None = None, lexicon: Names | None = None) -> Model:
-        """This model with another's recogniser, or with a lexicon: a file, or rows of a name, a type and an id."""
+        """This model with another's recogniser, or a lexicon: a file, or rows of name, type and id."""
         parts: dict[str, Tree] = {}
         if ner is not None:
             other = ner if isinstance(ner, Model) else load(ner)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from fastem.corpora import Config, Corpus, CorpusSource, Exclusion, corpus_name, load_config, load_corpora
 from fastem.corpora.corpus import listed
+from fastem.entities.scopes import METHODS as ENTITY_METHODS
 from fastem.entities.training import train_recogniser
 from fastem.errors import FastemError
 from fastem.events.dictionary import read_word_list
@@ -49,10 +50,10 @@ def train(
     ``syntax`` is ``builtin``, ``spacy:NAME``, or a model whose analyser to use. ``exclude`` names corpora, or
     files of PMIDs, whose articles are left out. ``triggers`` and ``cues`` are further trigger candidates and
     hedge cues: a word list's path, or words mapped to classes. The model also learns to find its entities,
-    unless ``ner`` is ``False`` or a model whose recogniser to take. The result is the same for any ``workers``.
+    unless ``ner`` is ``False`` or a model whose recogniser to take.
+    The result is the same for any ``workers``.
     """
-    if method not in METHODS:
-        raise FastemError(f"there is no method {method!r}; choose from: {', '.join(METHODS)}")
+    _check_method(method, METHODS)
     check_workers(workers)
     rules, analyser = load_config(config), choose_analyser(syntax)
     setup = Setup(
@@ -72,12 +73,13 @@ def train(
     }
     parts = {"syntax": analyser.stored, "events": events}
     if ner is True and any(e.given for corpus in loaded for d in corpus.documents for e in d.entities):
-        parts["entities"] = _entities(loaded, analyser, False, workers)
+        parts["entities"] = _entities(loaded, analyser, rules, "multiple", False, workers)
     return Model(parts).using(ner=None if isinstance(ner, bool) else ner)
 
 
 def train_ner(
     corpora: Sources,
+    method: str = "multiple",
     *,
     ensemble: bool = False,
     format: str | None = None,
@@ -89,20 +91,30 @@ def train_ner(
 ) -> Model:
     """An entity recogniser: one fast CRF, or with ``ensemble`` CRFs and SVMs whose vote is weighted.
 
-    ``format`` names the format of the corpora that are paths. The rest is as for ``train``.
+    Where corpora disagree on a type, it follows the first that annotates it. ``format`` names the format of
+    the corpora that are paths. The rest is as for ``train``.
     """
+    _check_method(method, ENTITY_METHODS)
     check_workers(workers)
     analyser, sources = choose_analyser(syntax), listed(corpora)
     for i, source in enumerate(sources):
         if format and isinstance(source, str | os.PathLike):
             sources[i] = Corpus(corpus_name(source), list(read(source, format, encoding=encoding)))
-    loaded = _load(sources, load_config(config), exclude, encoding)
-    return Model({"syntax": analyser.stored, "entities": _entities(loaded, analyser, ensemble, workers)})
+    rules = load_config(config)
+    entities = _entities(_load(sources, rules, exclude, encoding), analyser, rules, method, ensemble, workers)
+    return Model({"syntax": analyser.stored, "entities": entities})
 
 
-def _entities(corpora: list[Corpus], analyser: Analyser, ensemble: bool, workers: int) -> dict[str, Any]:
-    documents = [document for corpus in corpora for document in corpus.documents]
-    entities = train_recogniser(documents, analyser, read_recipe("fastem.entities"), ensemble, workers)
+def _check_method(method: str, methods: Collection[str]) -> None:
+    if method not in methods:
+        raise FastemError(f"there is no method {method!r}; choose from: {', '.join(methods)}")
+
+
+def _entities(
+    corpora: list[Corpus], analyser: Analyser, rules: Config, method: str, ensemble: bool, workers: int
+) -> dict[str, Any]:
+    recipe = read_recipe("fastem.entities")
+    entities = train_recogniser(corpora, analyser, recipe, ensemble, workers, method, rules.overlaps)
     return {"corpora": _describe(corpora), **entities}
 
 

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from tests import reader
+import fastem
 from tests.browsing import chromium, running
 
 IMAGE = Path(__file__).parents[1] / "docs" / "images" / "demo.png"
 
 if __name__ == "__main__":
-    with running(reader.load()) as address, chromium() as browser:
+    with running(fastem.load()) as address, chromium() as browser:
         page = browser.new_page(viewport={"width": 1100, "height": 600}, device_scale_factor=2)
         page.goto(address)
         page.get_by_role("button", name="Signalling").click()

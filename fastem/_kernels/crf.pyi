@@ -22,6 +22,7 @@ class Learner:
         self,
         columns: Ints,
         starts: NDArray[np.int64],
+        shifts: Ints,
         bounds: Ints,
         sets: Bytes,
         allowed: Ints,

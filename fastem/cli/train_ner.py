@@ -18,6 +18,13 @@ from fastem.progress import bars
 @click.option(
     "--ensemble", is_flag=True, help="Train CRFs and SVMs and weight their vote, in place of one CRF."
 )
+@click.option(
+    "--method",
+    type=click.Choice(["multiple", "partial", "easyadapt", "merge"]),
+    default="multiple",
+    show_default=True,
+    help="How to learn from several corpora.",
+)
 @click.option("--from", "format", type=click.Choice(READABLE), help="By default, by extension and content.")
 @click.option("--syntax", default="builtin", show_default=True, metavar="builtin|MODEL", help="The tagger.")
 @click.option("--config", metavar="FILE|paper|bundled", help="How to harmonise the corpora.")

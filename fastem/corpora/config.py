@@ -20,6 +20,8 @@ class Section:
     domains: dict[str, re.Pattern[str]] = field(default_factory=dict)
     licence: str = ""
     credit: str = ""
+    entity_scope: frozenset[str] | None = None
+    conventions: str = ""
 
     def domain(self, document_id: str) -> str | None:
         """The first domain whose pattern occurs in the id."""

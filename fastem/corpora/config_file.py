@@ -24,7 +24,7 @@ _RULE_KEYS = (
     "rewrites",
 )
 _TOP_KEYS = ("groups", "parents", "overlaps", "min_structure_count", "corpora")
-_SECTION_KEYS = ("scope", "partial_scope", "domains", "licence", "credit")
+_SECTION_KEYS = ("scope", "partial_scope", "entity_scope", "conventions", "domains", "licence", "credit")
 _REWRITES = ("retype_event", "retype_entity", "rename_roles", "lift")
 
 
@@ -98,6 +98,8 @@ def _section(top: Table, table: Table, groups: dict[str, str]) -> Section:
         {name: pattern for name in domains.values if (pattern := domains.pattern(name))},
         table.text("licence"),
         table.text("credit"),
+        table.names("entity_scope"),
+        table.text("conventions"),
     )
 
 

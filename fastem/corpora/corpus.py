@@ -30,6 +30,10 @@ class Corpus:
     """How many documents an exclusion took out."""
     partial_scope: frozenset[str] = frozenset()
     """The event types that it annotates only in some structures, so that its silence on them says nothing."""
+    entity_scope: frozenset[str] | None = None
+    """The entity types that it annotates wherever they occur; ``None`` if they are to be inferred."""
+    conventions: str = ""
+    """A name that it shares with the corpora that draw entities' boundaries as it does."""
 
     def __post_init__(self) -> None:
         self.domains = self.domains or [self.name] * len(self.documents)

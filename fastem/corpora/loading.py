@@ -81,4 +81,6 @@ def _prepare(raw: Corpus, config: Config, exclusion: Exclusion) -> Corpus:
         raw.credit or section.credit,
         raw.excluded + len(raw.documents) - len(documents),
         raw.partial_scope or section.partial_scope,
+        section.entity_scope if raw.entity_scope is None else raw.entity_scope,
+        raw.conventions or section.conventions,
     )

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
 from fastem._kernels.crf import MAX_TYPES
 from fastem._kernels.hashing import hash_texts
 from fastem.arrays import Ints, ints
-from fastem.corpora import text_key
+from fastem.corpora import Corpus, text_key
 from fastem.document import Document
 from fastem.entities.atoms import Atoms
 from fastem.entities.lists import Lists, learn_lists
+from fastem.entities.scopes import Scopes, Setting
 from fastem.entities.tags import Gold
 from fastem.entities.units import Units
 from fastem.errors import FastemError
@@ -29,10 +31,17 @@ class Examples:
     """
 
     def __init__(
-        self, documents: Sequence[Document], analyser: Analyser, recipe: Tree, wanted: set[str]
+        self,
+        corpora: Sequence[Corpus],
+        analyser: Analyser,
+        recipe: Tree,
+        wanted: set[str],
+        types: Sequence[str] = (),
+        setting: Setting | None = None,
     ) -> None:
+        documents = [document for corpus in corpora for document in corpus.documents]
         self.units = units = Units(documents, segment(documents))
-        self.gold = Gold(documents, units)
+        self.gold = Gold(documents, units, types)
         if not self.gold.tags.any():
             raise FastemError("there are no entities to learn from")
         if len(self.gold.types) > MAX_TYPES:
@@ -45,6 +54,11 @@ class Examples:
         atoms = Atoms(units, analyser, self.words)
 
         words = atoms.column("word")
+        owners = np.repeat(np.arange(len(corpora)), [len(corpus.documents) for corpus in corpora])
+        self.scopes = Scopes(corpora, self.gold, ints(owners[units.documents]), words, setting)
+        self.partial = copy(self.gold)
+        """The gold, with the types allowed on which a corpus is silent."""
+        self.partial.widen(self.scopes.doubtful)
         letters = np.char.isalpha(units.batch.codes[units.starts].view("U1"))
         content, counts = np.unique(
             words[letters & (atoms.listed("StopWord", words) < 0)], return_counts=True

@@ -69,7 +69,7 @@ def store_lexicon(names: Names) -> Tree:
     for start in range(0, len(rows), _NAMES_AT_ONCE):
         part = rows[start : start + _NAMES_AT_ONCE]
         documents = [Document("", name) for name, _, _ in part]
-        words, units, owners = _words(Units(documents, Batch.from_texts([d.text for d in documents])))
+        words, _, owners = _words(Units(documents, Batch.from_texts([d.text for d in documents])))
         bounds = ints(owners.searchsorted(np.arange(len(part) + 1)))
         if not (sizes := np.diff(bounds)).all():
             raise FastemError(f"the lexicon's name {part[sizes.argmin()][0]!r} has no word in it")
@@ -127,7 +127,7 @@ class Lexicon:
             identify(document, [pair for pair in pairs if pair[1]])
 
     def _entries(self, number: int, text: str) -> list[list[str]]:
-        """The name, type and id of each entry that fits the text, less those of other types than the first."""
+        """The name, type and id of each entry that fits the text, if its type is that of the first."""
         bounds, lines, first = self._stored["bounds"], self._stored["lines"], self._stored["entries"]
         rows = (
             lines[bounds[i] : bounds[i + 1]].tobytes().decode() for i in range(*first[number : number + 2])

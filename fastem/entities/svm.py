@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array, hstack
 
 from fastem._kernels.blocks import MAX_LANES, pack_blocks
 from fastem._kernels.sheet import Reader
@@ -27,20 +27,29 @@ def train_svm(examples: Examples, recipe: Tree, folds: Sequence[int | None], wor
     hashes, columns, starts = Reader(recipe["templates"]).matrix(examples.sheet)
     matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(starts) - 1, len(hashes)))
     matrix, hashes = frequent_columns(matrix, hashes, recipe["min_count"])
-    tags = examples.gold.tags
+    tags, scopes = examples.gold.tags, examples.scopes
+    if domains := range(1, len(scopes.disputed) + 1):
+        own = [diags_array(scopes.domains == domain, dtype=np.float32) @ matrix for domain in domains]
+        matrix = hstack([matrix, *own], "csr")
     contests = _contests(len(examples.gold.types), reads_leftward(recipe["templates"]), recipe["pairwise"])
     if len(contests) > MAX_LANES:
         raise FastemError(f"{len(examples.gold.types)} entity types are too many for the ensemble's SVMs")
     problems = []
     for fold in folds:
         units = examples.units.of_sentences(examples.outside(fold))
-        for tag, _, rivals in contests:
-            rows = units[np.isin(tags[units], rivals)]
+        for tag, rival, rivals in contests:
+            # A row that may be either side is left out. Outside against the rest concerns every type.
+            types = [(side >> 2) - 1 for side in (tag, rival) if side > 0]
+            doubtful = scopes.doubtful[:, types or slice(None)].all(axis=1)
+            rows = units[np.isin(tags[units], rivals) & ~doubtful[units]]
             problems.append(Problem(rows, tags[rows] == tag))
     solutions = solve(matrix, problems, recipe["cost"], recipe["tolerance"], workers)
     table = ints([contest[:2] for contest in contests])
+    leads = scopes.leads[np.maximum(table.max(axis=1) >> 2, 1) - 1]
     for _ in folds:
-        yield {"contests": table, **_pack(hashes, islice(solutions, len(contests)), recipe["min_weight"])}
+        copies = (weights.reshape(-1, len(hashes)) for weights in islice(solutions, len(contests)))
+        joined = (own[0] + own[lead] if lead else own[0] for lead, own in zip(leads, copies, strict=True))
+        yield {"contests": table, **_pack(hashes, joined, recipe["min_weight"])}
     next(solutions, None)  # lets joblib finish
 
 

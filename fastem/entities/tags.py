@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fastem.arrays import Bytes, Ints, ints
+from fastem.arrays import Bytes, Ints, Mask, ints
 from fastem.document import ALTERNATIVES, Document
-from fastem.entities.units import Units
+from fastem.entities.units import Units, runs
 
 BEGIN, INSIDE, END, SINGLE = range(4)
 
@@ -37,18 +37,23 @@ class Gold:
     """Each unit's tag, and the set of tags that count as right for it.
 
     Of entities that overlap, the longest is kept. One that crosses sentences is cut at the first one's end.
+    ``types`` are those to learn, by default all.
     """
 
-    def __init__(self, documents: Sequence[Document], units: Units) -> None:
-        self.types = sorted({e.type for document in documents for e in document.entities if e.given})
+    def __init__(self, documents: Sequence[Document], units: Units, types: Sequence[str] = ()) -> None:
+        self.types = sorted(types or {e.type for d in documents for e in d.entities if e.given})
         self.lanes = 4 * (len(self.types) + 1)
         self.tags = np.zeros(len(units), np.int32)
         self._units = units
         numbers = {name: number for number, name in enumerate(self.types, 1)}
         placed = list(zip(units.batch.documents.tolist(), documents, strict=False))
-        given = [
-            (at + e.start, at + e.end, numbers[e.type]) for at, d in placed for e in d.entities if e.given
-        ]
+        given: list[tuple[int, int, int]] = []
+        self._others: dict[tuple[str, bool], list[tuple[int, int]]] = {}
+        for at, e in ((at, entity) for at, document in placed for entity in document.entities):
+            if e.given and e.type in numbers:
+                given.append((at + e.start, at + e.end, numbers[e.type]))
+            else:
+                self._others.setdefault((e.type, e.given), []).append((at + e.start, at + e.end))
         given.sort(key=lambda span: (span[0] - span[1], span))
         for (first, end), (*_, number) in zip(self._locate(given), given, strict=True):
             if not self.tags[first:end].any() and first < end:
@@ -58,6 +63,25 @@ class Gold:
         self.allowed = self.tags.copy()
         """Each unit's row of ``sets``."""
         self._allow([(at + a, at + b) for at, d in placed for a, b in d.metadata.get(ALTERNATIVES, ())])
+
+    def foreign(self) -> dict[tuple[str, bool], Ints]:
+        """The units of the spans that are not learned, by their type and whether they are given."""
+        located = {key: ints(self._locate(offsets)).T for key, offsets in self._others.items()}
+        return {key: runs(firsts, np.maximum(firsts, ends)) for key, (firsts, ends) in located.items()}
+
+    def widen(self, doubtful: Mask) -> None:
+        """Allow each unit its doubtful types: any of their tags, or within an entity the same position."""
+        units = np.flatnonzero(doubtful.any(axis=1))
+        cases = np.column_stack([self.allowed[units, None].view(np.uint8), np.packbits(doubtful[units], 1)])
+        cases = np.column_stack([cases, np.where(self.tags[units], self.tags[units] & 3, 4).astype(np.uint8)])
+        _, shown, rows = np.unique(cases.view(f"V{cases.shape[1]}").ravel(), True, True)
+        tags = self.tags[units[shown], None, None]
+        extra = doubtful[units[shown], :, None] & ((tags == 0) | (tags & 3 == np.arange(4)))
+        wider = self.sets[self.allowed[units[shown]]]
+        wider[:, 4:] |= extra.reshape(len(shown), self.lanes - 4)
+        self.allowed = self.allowed.copy()
+        self.allowed[units] = len(self.sets) + rows
+        self.sets = np.vstack([self.sets, wider])
 
     def _locate(self, offsets: Sequence[tuple[int, ...]]) -> list[tuple[int, int]]:
         """The first unit that each span touches, and the one after its last."""

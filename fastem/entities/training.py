@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
 from fastem.arrays import Floats, Ints, ints
-from fastem.document import Document
+from fastem.corpora import Corpus
 from fastem.entities.atoms import NUMBERS, attributes
 from fastem.entities.crf import train_crf
 from fastem.entities.examples import Examples
 from fastem.entities.genetic import Fitness, Reals, search
 from fastem.entities.members import Member
+from fastem.entities.nesting import Nesting
+from fastem.entities.scopes import METHODS, Setting
 from fastem.entities.svm import train_svm
 from fastem.errors import FastemError
 from fastem.progress import track
@@ -30,14 +33,38 @@ def member_recipe(recipe: Tree, name: str) -> Tree:
 
 
 def train_recogniser(
-    documents: Sequence[Document], analyser: Analyser, recipe: Tree, ensemble: bool = False, workers: int = 1
+    corpora: Sequence[Corpus],
+    analyser: Analyser,
+    recipe: Tree,
+    ensemble: bool = False,
+    workers: int = 1,
+    method: str = "multiple",
+    overlaps: Sequence[tuple[str, str]] = (),
 ) -> Tree:
-    """The stored form of a recogniser."""
+    """The stored form of a recogniser. Of two types in ``overlaps``, the first wins where both fit."""
+    setting = Setting(METHODS[method], Nesting(corpora, recipe["nesting"]), overlaps)
+    if not setting.nesting.layers:
+        raise FastemError("there are no entities to learn from")
     members = [
         member_recipe(recipe, name) for name in (recipe["ensemble"] if ensemble else [recipe["single"]])
     ]
-    examples = Examples(documents, analyser, recipe, attributes(t for m in members for t in m["templates"]))
-    gold, units = examples.gold, examples.units
+    wanted, layers = attributes(text for member in members for text in member["templates"]), []
+    for types in setting.nesting.layers:
+        own = [corpus for corpus in corpora if not setting.method.partial or _speaks_of(corpus, types)]
+        examples = Examples(own or corpora, analyser, recipe, wanted, types, setting)
+        layers.append(_train_layer(examples, members, recipe, workers))
+    return {"layers": layers}
+
+
+def _speaks_of(corpus: Corpus, types: Sequence[str]) -> bool:
+    if corpus.entity_scope is not None:
+        return not corpus.entity_scope.isdisjoint(types)
+    marked = {e.type for document in corpus.documents for e in document.entities if e.given}
+    return not marked.isdisjoint(types)
+
+
+def _train_layer(examples: Examples, members: list[Tree], recipe: Tree, workers: int) -> Tree:
+    gold, units, ensemble = examples.gold, examples.units, len(members) > 1
     unit_folds = ints(np.repeat(examples.folds, np.diff(units.sentences)))
     held_out = np.unique(examples.folds).tolist() if ensemble else []
     if ensemble and len(np.unique(unit_folds[gold.tags > 0])) < 2:
@@ -61,7 +88,9 @@ def train_recogniser(
 
 def weigh(votes: Ints, examples: Examples, folds: Ints, recipe: Tree) -> Tree:
     """The weights of the vote, and the cross-validated F of each member and of the whole."""
-    fitness = Fitness(votes, examples.gold, folds)
+    gold, judged = copy(examples.gold), examples.scopes.judged
+    gold.tags, gold.allowed = gold.tags * judged(gold.tags), gold.allowed * judged(gold.tags)
+    fitness = Fitness(np.column_stack([tags * judged(tags) for tags in votes.T]), gold, folds)
     scores, lanes = fitness.members(), examples.gold.lanes
     classes = np.r_[0, 4:lanes]
 

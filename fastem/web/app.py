@@ -33,6 +33,7 @@ THREADS = 2
 
 To = Annotated[str | None, Query(description=f"A format in place of JSON: {', '.join(WRITABLE)}.")]
 From = Annotated[str | None, Query(alias="from", description=f"One of {', '.join(READABLE)}.")]
+Mode = Annotated[str, Query(description="Whose entities to use: auto, given or predict.")]
 Types = Annotated[str, Query(description="Event types to keep, with commas between.")]
 Domain = Annotated[str | None, Query(description="The corpus to follow, for a model that depends on one.")]
 Encoding = Annotated[str, Query(pattern=r"^[\w-]+$", description="Of the files.")]
@@ -65,18 +66,20 @@ def create_app(
 
         return await to_thread.run_sync(run, limiter=long if size > LONG else short)
 
-    def extracted(documents: list[Document], types: str, domain: str | None) -> Iterable[Document]:
+    def extracted(documents: list[Document], mode: str, types: str, domain: str | None) -> Iterable[Document]:
         wanted = [name.strip() for name in types.split(",") if name.strip()] or None
-        return model.pipe(documents, domain=domain or usual_domain, types=wanted)
+        return model.pipe(documents, entities=mode, domain=domain or usual_domain, types=wanted)
 
     @app.post("/extract", **openapi.operation(openapi.TEXTS))
-    async def extract(request: Request, to: To = None, types: Types = "", domain: Domain = None) -> Response:
+    async def extract(
+        request: Request, to: To = None, entities: Mode = "auto", types: Types = "", domain: Domain = None
+    ) -> Response:
         """Find the events in a text, or in a list of texts. Offsets count Unicode code points."""
         body = await request.body()
 
         def work() -> tuple[Iterable[Document], bool]:
             documents, is_list = from_json(body, answers=False)
-            return extracted(documents, types, domain), is_list
+            return extracted(documents, entities, types, domain), is_list
 
         return await respond(len(body), to, work)
 
@@ -86,6 +89,7 @@ def create_app(
         source: From = None,
         encoding: Encoding = "utf-8",
         to: To = None,
+        entities: Mode = "auto",
         types: Types = "",
         domain: Domain = None,
     ) -> Response:
@@ -100,7 +104,10 @@ def create_app(
             return await respond(
                 LONG + 1,
                 to,
-                lambda: (extracted(from_files(files, source, encoding, max_bytes), types, domain), True),
+                lambda: (
+                    extracted(from_files(files, source, encoding, max_bytes), entities, types, domain),
+                    True,
+                ),
             )
 
     @app.post("/convert", **openapi.operation(openapi.RECORDS))

@@ -7,19 +7,16 @@ from fastem._kernels.hashing import hash_texts
 from fastem._kernels.sheet import Reader
 from fastem._kernels.units import ORTHOGRAPHY, orthography
 from fastem.arrays import ints
+from fastem.corpora import Corpus
 from fastem.entities.atoms import attributes
-from fastem.entities.crf import train_crf
 from fastem.entities.examples import Examples
 from fastem.entities.lists import WORD_LISTS, Lists
-from fastem.entities.members import Member
 from fastem.entities.tags import Gold
-from fastem.entities.training import member_recipe
 from fastem.entities.units import Units
 from fastem.recipes import read_recipe
 from fastem.syntax.chunker import chunk
 from fastem.syntax.layout import segment
 from fastem.syntax.phrase_trees import read_chunks
-from tests.entities import samples
 
 RECIPE = read_recipe("fastem.entities")
 
@@ -37,7 +34,7 @@ def gold_of(document):
 
 def features(syntax, documents, template):
     """Each unit's columns under one template."""
-    examples = Examples(documents, syntax.analyser, RECIPE, attributes([template]))
+    examples = Examples([Corpus("", documents)], syntax.analyser, RECIPE, attributes([template]))
     _, columns, starts = Reader([template]).matrix(examples.sheet)
     return [set(row.tolist()) for row in np.split(columns, starts[1:-1])]
 
@@ -52,28 +49,6 @@ def test_alternatives_become_sets_of_allowed_tags():
     assert [np.flatnonzero(gold.sets[row]).tolist() for row in gold.allowed] == [[0], [0, 4], [5, 7], [0, 6]]
 
 
-def test_a_crf_learns_from_partial_labels(syntax):
-    """Most documents leave cells unmarked, which misleads only a learner that takes that as an answer."""
-    documents = samples.corpus("train", 80)
-    recipe = member_recipe(RECIPE, RECIPE["single"])
-    examples = Examples(documents, syntax.analyser, RECIPE, attributes(["this.word"]))
-    recipe["templates"] = ["this.word", "left1.word", "right1.word"]
-    gold, units = examples.gold, examples.units
-    cells = gold.tags // 4 == gold.types.index("Cell") + 1
-    truth, silent = gold.tags.copy(), units.documents >= 12
-    gold.tags[cells & silent] = gold.allowed[cells & silent] = 0
-
-    def recall():
-        (weights,) = train_crf(examples, recipe, [None], 1)
-        tags = Member(recipe | weights, gold.lanes).tag(examples.sheet, units, units.every_sentence)
-        return (tags == truth)[cells].mean()
-
-    assert recall() < 0.5
-    gold.sets = np.vstack([gold.sets, gold.sets[[0, 4, 5, 6, 7]].max(axis=0)])
-    gold.allowed[silent & (gold.tags == 0)] = len(gold.sets) - 1
-    assert recall() == 1
-
-
 def test_training_rows_read_lists_from_the_other_folds_alone(syntax):
     documents = [annotated("Zork rose", "Zork"), annotated("Fos rose", "Fos"), annotated("Fos fell", "Fos")]
     zork, rose, fos, *_ = features(syntax, documents, "this.name")
@@ -84,7 +59,7 @@ def test_training_rows_read_lists_from_the_other_folds_alone(syntax):
 
 def test_the_lists_hold_heads_triggers_and_informative_words(syntax):
     documents = [annotated(f"The gene binds X{i} receptor", f"X{i} receptor") for i in range(12)]
-    lists = Lists(Examples(documents, syntax.analyser, RECIPE, {"trigger"}).lists)
+    lists = Lists(Examples([Corpus("", documents)], syntax.analyser, RECIPE, {"trigger"}).lists)
     rows = lists.classes(hash_texts(["receptor", "binds", "x1", "unseen"]))
     assert dict(zip(WORD_LISTS, rows.T.tolist(), strict=True)) == {
         "frequency": [2, 2, 1, 0],

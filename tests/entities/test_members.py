@@ -6,6 +6,7 @@ from fastem._kernels.blocks import pack_blocks
 from fastem._kernels.chain import Chain
 from fastem._kernels.sheet import Reader
 from fastem.arrays import ints
+from fastem.corpora import Corpus
 from fastem.entities.examples import Examples
 from fastem.entities.members import Member
 from fastem.entities.tags import spans
@@ -18,7 +19,9 @@ TEMPLATES = ["this.word", "this.grams3", "left1.class", "token.shape", "after.ke
 @pytest.mark.parametrize("types", [1, 5, 70])
 def test_packed_and_cached_weights_decode_as_the_dense_ones_do(syntax, types):
     sets = [
-        Examples(samples.corpus(name, 4), syntax.analyser, read_recipe("fastem.entities"), set())
+        Examples(
+            [Corpus(name, samples.corpus(name, 4))], syntax.analyser, read_recipe("fastem.entities"), set()
+        )
         for name in "ab"
     ]
     matrices = [Reader(TEMPLATES).matrix(examples.sheet) for examples in sets]

@@ -37,11 +37,12 @@ def test_names_never_seen_in_training_are_found_and_typed(model):
 
 
 def test_an_ensemble_has_six_members_of_both_kinds_and_each_can_tag(ensemble):
-    stored = ensemble.parts["entities"]
+    (stored,) = ensemble.parts["entities"]["layers"]
     assert len(stored["members"]) >= 6 and set(ensemble.info()["members"].values()) == {"CRF", "SVM"}
     alone = {key: value for key, value in stored.items() if key != "weights"}
     for member in stored["members"]:
-        assert f1(Model(ensemble.parts | {"entities": alone | {"members": [member]}})) > 95, member["name"]
+        layers = [alone | {"members": [member]}]
+        assert f1(Model(ensemble.parts | {"entities": {"layers": layers}})) > 95, member["name"]
 
 
 @given(text=texts, layout=st.sampled_from([None, "sentences", "tokens"]))
@@ -139,9 +140,10 @@ def test_an_ensemble_needs_a_chunker(syntax):
 @pytest.mark.parametrize("key", ["buckets", "records", "transitions"])
 def test_inconsistent_weights_are_refused_on_loading(single, tmp_path, key):
     damaged = Model(single.parts)
-    member = single.parts["entities"]["members"][0]
+    (layer,) = single.parts["entities"]["layers"]
+    member = layer["members"][0]
     members = [member | {key: np.array(member[key][: len(member[key]) // 2])}]
-    damaged.parts = single.parts | {"entities": single.parts["entities"] | {"members": members}}
+    damaged.parts = single.parts | {"entities": {"layers": [layer | {"members": members}]}}
     damaged.save(tmp_path / "model")
     with pytest.raises(fastem.FastemError, match="damaged"):
         fastem.load(tmp_path / "model")

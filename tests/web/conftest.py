@@ -1,12 +1,13 @@
 import httpx
 import pytest
 
-from tests import browsing, reader
+import fastem
+from tests import browsing
 
 
 @pytest.fixture(scope="session")
 def model():
-    return reader.load()
+    return fastem.load()
 
 
 @pytest.fixture(scope="session")

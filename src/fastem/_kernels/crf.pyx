@@ -97,11 +97,12 @@ cdef class Learner:
     """Maximises the probability of the paths that keep to each unit's allowed tags.
 
     `columns` and `starts` are the units' features. `features` and `numbers` list the blocks that exist, sorted
-    by feature. A unit's tags are the row of `sets` that `allowed` names. In the normaliser, a wrong entity
-    tag costs `margin` and a wrong tag outside entities `miss`.
+    by feature. A unit whose shift is not 0 has each feature again, with that much added to its number.
+    A unit's tags are the row of `sets` that `allowed` names. In the normaliser, a wrong entity tag costs `margin`
+    and a wrong tag outside entities `miss`.
     """
 
-    cdef const int32_t[::1] columns, bounds, allowed
+    cdef const int32_t[::1] columns, bounds, allowed, shifts
     cdef const int64_t[::1] starts
     cdef const uint8_t[:, ::1] sets
     cdef vector[int32_t] firsts  # each feature's first block, or -1
@@ -115,13 +116,13 @@ cdef class Learner:
     cdef float rate, dropout, margin, miss, tolerance
 
     def __init__(
-        self, columns, starts, bounds, sets, allowed, const int32_t[::1] features, const int32_t[::1] numbers,
+        self, columns, starts, shifts, bounds, sets, allowed, const int32_t[::1] features, const int32_t[::1] numbers,
         int32_t width, *, float rate, float dropout, float margin, float miss, float tolerance,
     ):
         cdef Py_ssize_t size = features.shape[0], i
         self.columns, self.starts, self.bounds, self.sets, self.allowed = columns, starts, bounds, sets, allowed
         self.rate, self.dropout, self.tolerance = rate, dropout, tolerance
-        self.margin, self.miss = margin, miss
+        self.margin, self.miss, self.shifts = margin, miss, shifts
         self.chain = Chain(np.zeros((sets.shape[1] // 4, 4), np.float32))
         self.firsts.assign(width, -1)
         self.blocks.resize(size + sets.shape[1] // 4)
@@ -151,20 +152,23 @@ cdef class Learner:
                 self.update()
 
     cdef int choose(self, int32_t first, int32_t end) except -1 nogil:
-        cdef int32_t unit, block, count = 0
+        cdef int32_t unit, block, copy, count = 0
         cdef int64_t at
+        cdef const int32_t* firsts
         cdef hash_t random = 0, threshold = <hash_t>(256 * self.dropout)
-        self.active.resize(max(self.active.size(), <size_t>(self.starts[end] - self.starts[first] + 1)))
+        self.active.resize(max(self.active.size(), <size_t>(2 * (self.starts[end] - self.starts[first]) + 1)))
         self.active_ends.clear()
         for unit in range(first, end):
-            for at in range(self.starts[unit], self.starts[unit + 1]):
-                if random < 256:
-                    self.draws += 1
-                    random = mix(self.draws) >> 8 | <hash_t>1 << 56  # seven bytes, and a mark where they end
-                block = self.active[count] = self.firsts[self.columns[at]]
-                prefetch(self.blocks.data() + block)
-                count += (block >= 0) & (random & 255 >= threshold)
-                random >>= 8
+            for copy in range(2 if self.shifts[unit] else 1):
+                firsts = self.firsts.data() + copy * self.shifts[unit]
+                for at in range(self.starts[unit], self.starts[unit + 1]):
+                    if random < 256:
+                        self.draws += 1
+                        random = mix(self.draws) >> 8 | <hash_t>1 << 56  # seven bytes, and a mark where they end
+                    block = self.active[count] = firsts[self.columns[at]]
+                    prefetch(self.blocks.data() + block)
+                    count += (block >= 0) & (random & 255 >= threshold)
+                    random >>= 8
             self.active_ends.push_back(count)
         return 0
 
