@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(wildcard src/fastem/_kernels/*)
 
-.PHONY: demo test browser
+.PHONY: demo test models browser
 
 demo: .venv/installed
 	$(BIN)/python examples/demo.py
@@ -13,6 +13,10 @@ test: .venv/installed browser
 	PATH="$(BIN):$$PATH" cython-lint $(KERNELS)
 	$(BIN)/mypy
 	$(BIN)/pytest
+
+# Rebuilds the bundled model from the corpora in FASTEM_DATA.
+models: .venv/installed
+	$(BIN)/python -m benchmarks.bundle --train-syntax -o fastem/models/default --overwrite
 
 # The browser tests drive Debian's Chromium.
 browser:

@@ -63,6 +63,7 @@ class Scopes:
         for scope, corpus in zip(scopes, corpora, strict=True):
             if corpus.entity_scope is not None:
                 scope[:] = np.isin(gold.types, list(corpus.entity_scope))
+        scopes |= instances.annotated(len(corpora)) & ~scopes.any(axis=0)  # or nothing would count against it
         if setting.method.partial:
             self._judges = scopes.copy()
             self._doubt_words(instances, scopes, gold.types, setting.overlaps)
