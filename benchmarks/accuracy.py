@@ -73,9 +73,9 @@ def end_to_end(model: fastem.Model) -> Iterator[Row]:
 def entity_types(model: fastem.Model) -> Iterator[Row]:
     """Each corpus is asked only of the types that it annotates. GE11 keeps its gold as released."""
     config = load_config("bundled")
-    sources = [events(name, "devel") for name in ("ID11", "EPI11", "CG13", "PC13")]
+    corpora = load_corpora([events(name, "devel") for name in ("ID11", "EPI11", "CG13", "PC13")], config)
     ge11 = Corpus("GE11", list(fastem.read(events("GE11", "devel"))), entity_scope=frozenset({"Protein"}))
-    for corpus in [ge11, *load_corpora([*sources, mentions("BC5CDR", "test.pubtator")], config)]:
+    for corpus in [ge11, *corpora, *load_corpora(mentions("BC5CDR", "test.pubtator"), config)]:
         found = list(model.pipe(corpus.documents, entities="predict"))
         for entity in (e for document in found for e in document.entities if corpus.name == "BC5CDR"):
             entity.type = "Disease" if entity.type == "Cancer" else entity.type

@@ -54,7 +54,7 @@ def splits(corpus: str) -> Iterator[tuple[list[Document], list[Document]]]:
 def unseen_syntax() -> Model:
     """The bundled syntax model, with a tagger and a chunker that have seen no article of any test set."""
     tests = [read(names[-1]) for corpus, names in SPLITS.items() if corpus != "JNLPBA"]
-    exclusion = Exclusion([*tests, mentions("JNLPBA", "test.iob2")])
+    exclusion = Exclusion([*tests, mentions("JNLPBA", "test.iob2").documents])
     sentences = list(read_treebank(TREEBANK / "ud1/train.conllu.gz"))
     seen = {s.document for s in sentences if exclusion.covers(s.document, " ".join(s.words))}
     trainer = Trainer([sentence for sentence in sentences if sentence.document not in seen])

@@ -94,6 +94,13 @@ def test_a_short_form_takes_its_long_forms_type_everywhere():
     ]
 
 
+def test_a_short_form_never_cuts_a_files_own_tokens():
+    text = "interleukin 2 ( IL-2 ) and IL-2-induced"
+    document = Document("d", text, [Entity("T1", "Protein", 0, 13, text[:13])], metadata={"layout": "tokens"})
+    follow_definitions(document)
+    assert [entity.start for entity in document.entities] == [0, 16]
+
+
 def test_a_lexicon_adds_names_and_ids(toy_model):
     names = [
         ("sonic hedgehog", "Protein", "HGNC:10848"),

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import accumulate
 
-from fastem.document import Document, Entity, Normalisation
+from fastem.document import LAYOUT, TOKEN_LINES, Document, Entity, Normalisation
 
 Mention = tuple[int, int, str, float | None]
 """A start, an end, a type and a score."""
@@ -16,8 +16,12 @@ def impose(document: Document, mentions: Iterable[Mention]) -> None:
     """Make entities of some spans, sorted and disjoint, in place of those that they match, hold or cross.
 
     A span within a longer entity is added only if its type is another, so "insulin" yields to "insulin
-    receptor". The entities are then sorted and numbered afresh.
+    receptor". A span that cuts one of the document's own tokens is not added. The entities are then sorted
+    and numbered afresh.
     """
+    if document.metadata.get(LAYOUT) == TOKEN_LINES:
+        text = f" {document.text} "
+        mentions = (m for m in mentions if text[m[0]].isspace() and text[m[1] + 1].isspace())
     entities = sorted(document.entities, key=_place)
     starts, reach = [e.start for e in entities], list(accumulate((e.end for e in entities), max))
     replaced: set[str] = set()

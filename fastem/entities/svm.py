@@ -40,7 +40,7 @@ def train_svm(examples: Examples, recipe: Tree, folds: Sequence[int | None], wor
         for tag, rival, rivals in contests:
             # A row that may be either side is left out. Outside against the rest concerns every type.
             types = [(side >> 2) - 1 for side in (tag, rival) if side > 0]
-            doubtful = scopes.doubtful[:, types or slice(None)].all(axis=1)
+            doubtful = np.asarray(scopes.doubtful[:, types or slice(None)].all(axis=1))
             rows = units[np.isin(tags[units], rivals) & ~doubtful[units]]
             problems.append(Problem(rows, tags[rows] == tag))
     solutions = solve(matrix, problems, recipe["cost"], recipe["tolerance"], workers)
