@@ -53,6 +53,7 @@ def test_extract_does_not_overwrite_gold_answers(folder):
 
 def test_info_describes_a_model(folder):
     assert "Corpora: toy (60 documents)" in run("info", folder / "model").stdout
+    assert "BC5CDR (500 documents, public domain)" in " ".join(run("info").stdout.split())
     assert "Phosphorylation" in json.loads(run("info", "--json").stdout)["event_types"]
 
 

@@ -40,8 +40,8 @@ def test_the_bundled_recogniser_has_the_event_models_types_and_nests(bundled):
     assert {"Protein", "Complex", "Simple_chemical", "Cell", "Disease"} <= set(
         facts["recogniser_entity_types"]
     )
-    entities = found(bundled("Aspirin did not prevent asthma, and CD4+ T cells were unchanged."))
-    assert {("Aspirin", "Simple_chemical"), ("asthma", "Disease"), ("CD4", "Protein")} <= set(entities)
+    entities = found(bundled("Aspirin did not prevent hypertension, and CD4+ T cells were unchanged."))
+    assert {("Aspirin", "Simple_chemical"), ("hypertension", "Disease"), ("CD4", "Protein")} <= set(entities)
     assert ("CD4+ T cells", "Cell") in entities
 
 
@@ -122,6 +122,7 @@ def test_a_lexicon_adds_names_and_ids(toy_model):
         "zork factor\tProtein\tX:1\n",
         '\ufeffName,Type,Id\r\n"zork factor", Protein,X:1\r\n',
         "zork factor;Protein;X:1",
+        "id,note,type,name\nX:1,new,Protein,zork factor\n",
     ],
 )
 def test_a_lexicon_file_reads_as_people_save_it(tmp_path, content):

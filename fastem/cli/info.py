@@ -21,7 +21,7 @@ def info(path: str | None, model: str | None, as_json: bool) -> None:
         click.echo(json.dumps(facts, indent=1))
         return
     for name, value in facts.items():
-        if name == "corpora":
+        if name.endswith("corpora"):
             value = {
                 c["name"]: ", ".join(filter(None, [f"{c['documents']} documents", c["licence"]]))
                 for c in value

@@ -38,13 +38,25 @@ def read_lexicon(path: str | os.PathLike[str], encoding: str = "utf-8") -> Itera
     lines = ["" if line.startswith("#") else line for line in lines]
     first = next((line for line in lines if line.strip()), "")
     rows = csv.reader(lines, delimiter="\t" if "\t" in first else max(",;", key=first.count), strict=True)
+    heading: list[str] = []
     try:
         for row in rows:
             cells = [cell.strip() for cell in row]
-            if any(cells) and [cell.lower() for cell in cells[:2]] != ["name", "type"]:
-                yield _checked(cells)
+            if len({"name", "type", "id"}.intersection(lower := [cell.lower() for cell in cells])) > 1:
+                heading = lower
+            elif any(cells):
+                yield _checked(_by_heading(heading, cells) if heading else cells)
     except (csv.Error, ValueError) as error:
         raise FormatError(path, rows.line_num, str(error)) from None
+
+
+def _by_heading(heading: list[str], cells: list[str]) -> list[str]:
+    """With no column called id, a single further column is taken for it."""
+    if any(cells[len(heading) :]):
+        raise ValueError("the row has more cells than the heading; quote a name that holds the separator")
+    row = dict(zip(heading, cells, strict=False))
+    name, kind = row.pop("name", ""), row.pop("type", "")
+    return [name, kind, row["id"]] if "id" in row else [name, kind, *row.values()]
 
 
 def _checked(row: Sequence[str]) -> tuple[str, str, str]:

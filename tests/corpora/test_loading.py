@@ -43,7 +43,8 @@ def test_a_corpus_with_nothing_left_is_refused():
 def train_splits(data, name):
     config = load_config(name)
     exclusion = Exclusion(sorted(data.glob("events/*/devel")))
-    return load_corpora([data / "events" / corpus / "train" for corpus in config.sections], config, exclusion)
+    names = [corpus for corpus, section in config.sections.items() if section.scope]
+    return load_corpora([data / "events" / corpus / "train" for corpus in names], config, exclusion)
 
 
 @pytest.mark.parametrize("name", CONFIGS)
