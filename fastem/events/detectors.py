@@ -16,6 +16,7 @@ from fastem.arrays import Floats, Hashes, Ints, Mask, ints
 from fastem.events.dictionary import Dictionary, TriggerDictionary
 from fastem.events.pieces import Pieces
 from fastem.events.schema import TRIGGER, Schema
+from fastem.learning import classifier
 from fastem.storage import Tree
 
 HEAD, FIRST, LAST, TYPE = range(4)
@@ -77,6 +78,10 @@ class Detector:
         """Send each candidate's features."""
         raise NotImplementedError
 
+    def margins(self, scores: Floats) -> Floats:
+        """Each label's margin, given the scores of NONE and of the labels."""
+        return np.asarray(classifier.margins(scores, self.allowed) + self.prior, np.float32)
+
     def settle(self, margins: Floats, kept: Mask) -> Mask:
         """The labels that stay, of those that passed the threshold."""
         return kept
@@ -98,18 +103,20 @@ class TriggerDetector(Detector):
         classes = self.context.triggers.entries(self.context.pieces, self.heads)
         kernels.describe_triggers(self.given.scene, features, self.heads, classes)
 
-    def settle(self, margins: Floats, kept: Mask) -> Mask:
-        """Keep the best label and its companions.
+    def margins(self, scores: Floats) -> Floats:
+        """A wide type has more examples and so detects better, but its best narrow one gives the name."""
+        found, rows = super().margins(scores), np.arange(len(scores))
+        for general, specials in self.context.schema.rivals.items():
+            best = specials[scores[:, 1 + specials].argmax(axis=1)]
+            wide, narrow = found[:, general].copy(), found[rows, best]
+            named = (scores[rows, 1 + best] > self.context.settings["narrow"]) | (narrow >= wide)
+            found[rows, best] = np.where(named, np.maximum(wide, narrow), -np.inf)
+            found[named, general] = -np.inf
+        return found
 
-        Of two types that overlap, the preferred one stays unless it is both doubtful and the weaker.
-        """
-        kept &= self.context.schema.companions[margins.argmax(axis=1)]
-        for general, special in self.context.schema.rivals:
-            both = kept[:, general] & kept[:, special]
-            if both.any():
-                wins = margins[:, special] > np.minimum(margins[:, general], 0)
-                kept[both & wins, general] = kept[both & ~wins, special] = False
-        return kept
+    def settle(self, margins: Floats, kept: Mask) -> Mask:
+        """Keep the best label and its companions."""
+        return np.asarray(kept & self.context.schema.companions[margins.argmax(axis=1)])
 
     def nodes(self, margins: Floats, kept: Mask) -> Nodes:
         """The given entities, and a node for each label kept."""

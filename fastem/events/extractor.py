@@ -14,7 +14,7 @@ from fastem.events.detectors import PLACES, Context, Detector, detect
 from fastem.events.dictionary import Dictionary, TriggerDictionary
 from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema
-from fastem.learning.classifier import Classifier, margins
+from fastem.learning.classifier import Classifier
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.batch import Batch
@@ -22,7 +22,7 @@ from fastem.syntax.batch import Batch
 
 def weigh(detector: Detector, scores: Floats, settings: Tree) -> tuple[Floats, Mask]:
     """Each label's margin, and whether it passes the detector's threshold."""
-    found = np.asarray(margins(scores, detector.allowed) + detector.prior, np.float32)
+    found = detector.margins(scores)
     return found, detector.settle(found, found > settings["thresholds"][detector.name])
 
 

@@ -104,11 +104,15 @@ class Schema:
             [hash_texts(self.names), hash_texts(groups), self.kinds.astype(np.uint64)]
         )
 
-        self.rivals = [(self.label(general), self.label(special)) for general, special in stored["rivals"]]
+        self.rivals = {
+            self.label(general): ints([self.label(own) for wide, own in stored["rivals"] if wide == general])
+            for general, _ in stored["rivals"]
+        }
+        """For a wide type, the narrower ones that can describe the same event."""
         is_span = self.kinds[len(self.given) :] == SPAN
         self.companions = np.eye(len(is_span), dtype=bool) | (is_span[:, None] != is_span)
         """For two of the trigger detector's labels, whether one word can have both."""
-        for one, other in (map(self.label, pair) for pair in [*stored["companions"], *stored["rivals"]]):
+        for one, other in (map(self.label, pair) for pair in stored["companions"]):
             self.companions[one, other] = self.companions[other, one] = True
 
         self.event_groups = sorted(

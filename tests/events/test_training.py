@@ -66,6 +66,19 @@ def test_a_childs_positives_count_for_its_parent_and_the_child_wins():
     ]
 
 
+def test_a_rare_child_names_what_its_parent_detects():
+    def sulfation(w):
+        theme = w.entity()
+        w.say(" is ")
+        w.event("Sulfation", w.say("sulfated"), Theme=theme)
+
+    documents = [*toy.corpus("a", 80), *toy.corpus("b", 1, patterns=(sulfation,))]
+    coarse = renamed(toy.corpus("c", 2, patterns=(toy.binding,)), "Binding", "Modification")
+    config = Config(parents={"Methylation": "Modification", "Sulfation": "Modification"})
+    model, text = fastem.train([*documents, *coarse], config=config), "ERK is sulfated."
+    assert [event.type for event in model(text, toy.given(text, "ERK")).events] == ["Sulfation"]
+
+
 def test_where_two_corpora_share_a_text_and_a_type_the_first_wins():
     first, second = toy.corpus("same", 40), toy.corpus("same", 40, {"Methylation"})
     corpora = [
