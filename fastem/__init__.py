@@ -7,8 +7,9 @@ from fastem.document import Argument, Document, Entity, Event, Trigger
 from fastem.errors import FastemError, FormatError, ModelError
 
 if TYPE_CHECKING:
+    from fastem.bulk import run_bulk
     from fastem.corpora.api import compare, evaluate, stats
-    from fastem.formats import read, write
+    from fastem.formats import convert, read, write
     from fastem.model import Model, load
     from fastem.render.table import rows
     from fastem.training import train, train_ner, train_syntax
@@ -25,10 +26,12 @@ __all__ = [
     "ModelError",
     "Trigger",
     "compare",
+    "convert",
     "evaluate",
     "load",
     "read",
     "rows",
+    "run_bulk",
     "serve",
     "stats",
     "train",
@@ -39,8 +42,9 @@ __all__ = [
 
 # Imported on first use, so that extraction never loads SciPy or liblinear, and reading never loads NumPy.
 _HOMES = {
+    "bulk": ("run_bulk",),
     "corpora.api": ("compare", "evaluate", "stats"),
-    "formats": ("read", "write"),
+    "formats": ("convert", "read", "write"),
     "model": ("Model", "load"),
     "render.table": ("rows",),
     "training": ("train", "train_ner", "train_syntax"),

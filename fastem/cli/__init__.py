@@ -10,7 +10,19 @@ import click
 
 from fastem.errors import FastemError
 
-COMMANDS = ("extract", "train", "train-ner", "train-syntax", "evaluate", "compare", "stats", "info", "serve")
+COMMANDS = (
+    "extract",
+    "bulk",
+    "convert",
+    "train",
+    "train-ner",
+    "train-syntax",
+    "evaluate",
+    "compare",
+    "stats",
+    "info",
+    "serve",
+)
 
 
 class _Messages(logging.Handler):

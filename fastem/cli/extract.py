@@ -8,27 +8,25 @@ from itertools import chain
 
 import click
 
-from fastem.cli import options
+from fastem.cli import document_options, options
 from fastem.document import Document
-from fastem.formats import READABLE, WRITABLE, read, write
+from fastem.formats import read, write
 from fastem.progress import bars, track
 
 
 @click.command()
-@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@document_options.inputs
 @options.model
-@click.option(
-    "-o", "--output", default="-", metavar="OUT", help="A file or folder. By default, standard output."
-)
-@click.option("--from", "source", type=click.Choice(READABLE), help="By default, by extension and content.")
-@click.option("--to", "target", type=click.Choice(WRITABLE), help="By default, by the extension of OUT.")
+@document_options.output
+@document_options.source
+@document_options.target
+@document_options.text_column
+@document_options.id_column
 @options.entities
 @options.ner
 @options.lexicon
-@click.option("--domain", metavar="NAME", help="The corpus to follow, for a model that depends on one.")
-@click.option(
-    "--types", multiple=True, metavar="TYPE,...", help="Keep these event types, and what they refer to."
-)
+@document_options.domain
+@document_options.types
 @options.workers
 @options.encoding
 @options.overwrite
@@ -36,13 +34,15 @@ def extract(
     inputs: tuple[str, ...],
     model: str | None,
     output: str,
-    source: str | None,
-    target: str | None,
+    format: str | None,
+    to: str | None,
+    text_column: str | None,
+    id_column: str | None,
     entities: str,
     ner: str | None,
     lexicon: str | None,
     domain: str | None,
-    types: tuple[str, ...],
+    types: list[str] | None,
     workers: int,
     encoding: str,
     overwrite: bool,
@@ -51,13 +51,17 @@ def extract(
     from fastem.entities.lexicon import read_lexicon
     from fastem.model import load
 
-    wanted = [name.strip() for names in types for name in names.split(",") if name.strip()] or None
-    documents = chain(*[read(path, source, encoding=encoding, answers=False) for path in inputs])
+    documents = chain(
+        *[
+            read(path, format, encoding=encoding, answers=False, text_column=text_column, id_column=id_column)
+            for path in inputs
+        ]
+    )
     loaded = load(model, ner=ner, lexicon=None if lexicon is None else read_lexicon(lexicon, encoding))
-    results = loaded.pipe(documents, workers=workers, entities=entities, domain=domain, types=wanted)
+    results = loaded.pipe(documents, workers=workers, entities=entities, domain=domain, types=types)
     warnings: Counter[str] = Counter()
     with bars(beside_output=output == "-"):
-        write(track(_noting(results, warnings), "Documents"), output, target, overwrite=overwrite)
+        write(track(_noting(results, warnings), "Documents"), output, to, overwrite=overwrite)
     for message, count in warnings.most_common():
         click.echo(f"Warning: in {count} document{'s' * (count > 1)}, {message}", err=True)
 

@@ -28,23 +28,25 @@ def read(source: Source) -> Iterator[Document]:
         if not line or line.isspace():
             continue
         try:
-            document = from_record(json.loads(line), f"{source.name}-{number}", source.answers)
+            yield from_record(json.loads(line), f"{source.name}-{number}", source.answers)
         except json.JSONDecodeError as error:
             cause = f"expected one whole JSON record on the line ({error.msg}: column {error.pos + 1})"
-            raise FormatError(source.label, number, cause) from None
+            source.reject(FormatError(source.label, number, cause))
         except RecursionError:
-            raise FormatError(source.label, number, "the JSON is nested too deeply") from None
+            source.reject(FormatError(source.label, number, "the JSON is nested too deeply"))
         except ValueError as error:
-            raise FormatError(source.label, number, str(error)) from None
-        yield document
+            source.reject(FormatError(source.label, number, str(error)))
 
 
 def write(documents: Iterable[Document], stream: BinaryIO) -> None:
     for document in documents:
-        record = to_record(document)
-        try:
-            line = _encode(record)
-        except (TypeError, ValueError) as error:
-            raise FastemError(f"cannot write the document {document.id!r} as JSON: {error}") from None
+        stream.write(encode(to_record(document), document.id) + b"\n")
+
+
+def encode(content: object, name: str) -> bytes:
+    """JSON on one line, for the document with a name."""
+    try:
         # UTF-8 cannot hold a lone surrogate, and its backslash form is also its JSON escape.
-        stream.write(f"{line}\n".encode(errors="backslashreplace"))
+        return _encode(content).encode(errors="backslashreplace")
+    except (TypeError, ValueError) as error:
+        raise FastemError(f"cannot write the document {name!r} as JSON: {error}") from None

@@ -8,34 +8,19 @@ from typing import Any
 
 from fastem.document import LAYOUT, SENTENCE_LINES, Document
 from fastem.errors import FormatError
+from fastem.formats.markup import check_root, elements
 from fastem.formats.mentions import add_entity
 from fastem.formats.source import Source
 from fastem.formats.spans import covered_text, excerpt, extent
 
+ROOTS = ("corpus",)
 _OFFSETS = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
 def read(source: Source) -> Iterator[Document]:
-    from lxml import etree
-
-    parser = etree.XMLPullParser(
-        ("start", "end"), encoding="utf-8", load_dtd=False, resolve_entities=False, no_network=True
-    )
-    number = 0
-    try:
-        for line in source.lines():
-            parser.feed(line.encode(errors="replace"))
-            for event, element in parser.read_events():
-                if event == "start" and element.getparent() is None and element.tag != "corpus":
-                    cause = f"expected the <corpus> of a protein interaction corpus, found <{element.tag}>"
-                    raise FormatError(source.label, element.sourceline, cause)
-                if event == "end" and element.tag == "document":
-                    number += 1
-                    yield _document(source, element, f"{source.name}-{number}")
-                    element.clear()
-        parser.close()
-    except etree.XMLSyntaxError as error:
-        raise FormatError(source.label, error.lineno or None, f"not well-formed XML: {error.msg}") from None
+    check_root(source, ROOTS)
+    for number, element in enumerate(elements(source, "document"), 1):
+        yield _document(source, element, f"{source.name}-{number}")
 
 
 def _document(source: Source, element: Any, fallback: str) -> Document:

@@ -26,22 +26,24 @@ def read(source: Source) -> Iterator[Document]:
         passage = _PASSAGE.fullmatch(line)
         if passage and passage[2] == "t":
             if name:
-                yield _document(source, name, passages, mentions)
+                yield from _document(source, name, passages, mentions)
             name, passages, mentions = passage[1], [passage[3]], []
         elif not line.strip():
             continue
         elif name != (passage[1] if passage else line.partition("\t")[0]):
             cause = f"expected ID|t|TITLE, or a line of the last title's id; found {excerpt(line)}"
-            raise FormatError(source.label, number, cause)
+            source.reject(FormatError(source.label, number, cause))
         elif not passage:
             mentions.append((number, line))
         elif passage[3].strip():
             passages.append(passage[3])
     if name:
-        yield _document(source, name, passages, mentions)
+        yield from _document(source, name, passages, mentions)
 
 
-def _document(source: Source, name: str, passages: list[str], mentions: list[tuple[int, str]]) -> Document:
+def _document(
+    source: Source, name: str, passages: list[str], mentions: list[tuple[int, str]]
+) -> Iterator[Document]:
     """Blanks at the end of a passage belong to the text only if the mentions' offsets count them."""
     faults = []
     for text in ("\n".join(map(str.rstrip, passages)), "\n".join(passages)):
@@ -53,8 +55,9 @@ def _document(source: Source, name: str, passages: list[str], mentions: list[tup
                 faults.append((number, str(error)))
                 break
         else:
-            return document
-    raise FormatError(source.label, *max(faults))
+            yield document
+            return
+    source.reject(FormatError(source.label, *max(faults)))
 
 
 def _annotate(document: Document, columns: list[str]) -> None:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from fastem.document import Document
 from fastem.errors import FastemError, FormatError
+from fastem.formats.articles import number_repeats
+from fastem.formats.markup import root_of
 from fastem.formats.registry import FORMATS, READABLE, Format, named, split_name
 from fastem.formats.source import STANDARD_STREAM, Source
 
@@ -16,15 +18,25 @@ _BY_COMPANION = {suffix: entry for entry in FORMATS.values() for suffix in entry
 
 
 def read(
-    path: str | os.PathLike[str], format: str | None = None, *, encoding: str = "utf-8", answers: bool = True
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    encoding: str = "utf-8",
+    answers: bool = True,
+    text_column: str | None = None,
+    id_column: str | None = None,
 ) -> Iterator[Document]:
     """The documents in a file, a folder and its subfolders, or standard input (``-``), lazily.
 
     The format goes by extension and content unless it is named. With ``answers=False`` a document has only
     its text and given entities, and faults in the rest go unseen. A bad line raises ``FormatError``.
+    ``text_column`` and ``id_column`` are for CSV and TSV.
     """
     chosen = named(format, READABLE, "read") if format else None
-    return _documents(_find(path, chosen, encoding, answers), chosen)
+    sources = find(path, chosen, encoding, answers)
+    for source in sources:
+        source.text_column, source.id_column = text_column, id_column
+    return _documents(sources, chosen)
 
 
 def read_predictions(
@@ -40,7 +52,7 @@ def read_predictions(
     """
     chosen = named(format, READABLE, "read") if format else None
     by_id = {document.id: document for document in gold}
-    sources = _find(path, chosen, encoding, answers=True)
+    sources = find(path, chosen, encoding, answers=True)
     for source in sources:
         source.gold = by_id.get(source.name)
     return (
@@ -56,12 +68,12 @@ def _empty(source: Source) -> Document:
 
 def _documents(sources: list[Source], chosen: Format | None) -> Iterator[Document]:
     for source in sources:
-        reader = (chosen or _detect(source)).read
-        assert reader is not None
-        yield from reader(source)
+        entry = chosen or detect(source)
+        assert entry.read is not None
+        yield from number_repeats(entry.read(source)) if entry.repeats else entry.read(source)
 
 
-def _detect(source: Source) -> Format:
+def detect(source: Source) -> Format:
     if source.companions:
         names = sorted({_BY_COMPANION[suffix].name for suffix in source.companions})
         if len(names) > 1:
@@ -69,19 +81,30 @@ def _detect(source: Source) -> Format:
             raise FormatError(place, None, f"it has both {' and '.join(names)} files; choose with --from")
         return FORMATS[names[0]]
     readers = [FORMATS[name] for name in READABLE if not FORMATS[name].companions]
-    by_suffix = [entry for entry in readers if source.suffix in entry.suffixes]
-    if len(by_suffix) == 1 and source.suffix != _TEXT:
+    by_suffix = [entry for entry in readers if source.suffix in entry.endings]
+    if len(by_suffix) == 1 and not (by_suffix[0].roots or by_suffix[0].opens):
         return by_suffix[0]
+    root = root_of(source.head())
+    for entry in readers:
+        if root in entry.roots or (entry.opens and entry.opens(source.head())):
+            return entry
+    if any(entry.roots for entry in by_suffix):
+        known = ", ".join(f"<{entry.roots[0]}>" for entry in readers if entry.roots)
+        raise FormatError(
+            source.label, 1, f"expected one of {known}; found {f'<{root}>' if root else 'no XML'}"
+        )
     line = source.first_line()
     for entry in readers:
         if entry.recognises and entry.recognises(line):
             return entry
+    if source.suffix in (_TEXT, "") and source.text_column:
+        return FORMATS["csv"]
     if source.suffix in (_TEXT, ""):
         return FORMATS["text"]
     raise FormatError(source.label, None, f"unknown format; name one of {', '.join(READABLE)} with --from")
 
 
-def _find(path: str | os.PathLike[str], chosen: Format | None, encoding: str, answers: bool) -> list[Source]:
+def find(path: str | os.PathLike[str], chosen: Format | None, encoding: str, answers: bool) -> list[Source]:
     """Every input, listed before any is read, so that output written beside it is never taken for input."""
     try:
         "".encode(encoding)
@@ -98,11 +121,13 @@ def _find(path: str | os.PathLike[str], chosen: Format | None, encoding: str, an
         root.stat()
         if not root.is_dir():
             return [_single(root, chosen, encoding, answers)]
-        sources = _walk(root, chosen, encoding, answers)
+        main, beside = _suffixes(chosen)
+        loose = {s for e in ([chosen] if chosen else FORMATS.values()) if e.read for s in e.loose_suffixes}
+        sources = _walk(root, main, beside, encoding, answers) or _walk(root, loose, set(), encoding, answers)
     except OSError as error:
         raise FastemError(f"{error.filename or root}: {error.strerror}") from None
     if not sources:
-        wanted = ", ".join(sorted(_suffixes(chosen)[0]))
+        wanted = ", ".join(sorted(main | loose))
         raise FastemError(f"{root}: no documents in this folder (looked for {wanted} files)")
     return sources
 
@@ -131,8 +156,7 @@ def _single(file: Path, chosen: Format | None, encoding: str, answers: bool) -> 
     return source
 
 
-def _walk(root: Path, chosen: Format | None, encoding: str, answers: bool) -> list[Source]:
-    main, beside = _suffixes(chosen)
+def _walk(root: Path, main: set[str], beside: set[str], encoding: str, answers: bool) -> list[Source]:
     sources: dict[tuple[str, str], Source] = {}
     visited: set[Path] = set()
     folders = [(root, "")]

@@ -12,6 +12,7 @@ from typing import BinaryIO, cast
 
 from fastem.document import Document
 from fastem.errors import FastemError
+from fastem.formats import brat_config
 from fastem.formats.registry import FORMATS, WRITABLE, Format, named, split_name
 from fastem.formats.source import STANDARD_STREAM
 
@@ -54,6 +55,8 @@ def write(
     try:
         if chosen.write:
             _write_file(distinct(), Path(path), chosen.write, overwrite)
+        elif chosen.name == "brat" and chosen.files:
+            _write_brat(distinct(), Path(path), chosen.files, overwrite)
         elif chosen.files:
             _write_folder(distinct(), Path(path), chosen.files, overwrite)
     except OSError as error:
@@ -72,9 +75,10 @@ def _detect(path: str | os.PathLike[str]) -> Format:
     suffix = split_name(Path(path).name)[1]
     if not suffix or os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         return FORMATS["standoff"]
-    for entry in FORMATS.values():
-        if entry.write and suffix in entry.suffixes:
-            return entry
+    name = Path(path).name.lower().removesuffix(".gz")
+    fitting = {end: e for e in FORMATS.values() if e.write for end in e.endings if f".{name}".endswith(end)}
+    if fitting:
+        return fitting[max(fitting, key=len)]
     raise FastemError(f"{os.fspath(path)}: unknown format; name one of {', '.join(WRITABLE)} with --to")
 
 
@@ -91,7 +95,7 @@ def _write_file(
     path.parent.mkdir(parents=True, exist_ok=True)
     # A pipe or a device has to be written to: renaming a file over it would destroy it.
     special = path.exists() and not path.is_file()
-    with path.open("wb") if special else _whole_file(path.resolve(), overwrite) as stream:
+    with path.open("wb") if special else whole_file(path.resolve(), overwrite) as stream:
         if path.suffix.lower() == ".gz":
             # With no name or time in the header, equal documents give equal bytes.
             with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
@@ -115,6 +119,21 @@ def _write_folder(
         _write_together(contents, overwrite)
 
 
+def _write_brat(
+    documents: Iterable[Document], folder: Path, files: Callable[[Document], dict[str, str]], overwrite: bool
+) -> None:
+    config = brat_config.Config()
+
+    def noting(document: Document) -> dict[str, str]:
+        config.add(document)
+        return files(document)
+
+    _write_folder(documents, folder, noting, overwrite)
+    # One that is there may be the user's own work, so even ``overwrite`` spares it.
+    if not (folder / brat_config.NAME).exists():
+        write_bytes([config.text().encode(errors="replace")], folder / brat_config.NAME, overwrite=False)
+
+
 def _write_together(contents: list[tuple[Path, bytes]], overwrite: bool) -> None:
     """Write one document's files, having checked them all. The last holds the answers."""
     new, changed = [], []
@@ -133,7 +152,7 @@ def _write_together(contents: list[tuple[Path, bytes]], overwrite: bool) -> None
                 created.append(path)
                 stream.write(content)
         for path, content in changed:
-            with _whole_file(path, overwrite) as replacement:
+            with whole_file(path, overwrite) as replacement:
                 replacement.write(content)
     except BaseException:
         for path in created:
@@ -160,7 +179,7 @@ def _has_drive(name: str) -> bool:
 
 
 @contextmanager
-def _whole_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
+def whole_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """A stream whose content appears at ``path`` complete, or not at all."""
     partial = path.with_name(f".fastem-{os.urandom(8).hex()}.partial")
     try:

@@ -46,7 +46,7 @@ def answer(documents: Iterable[Document], format: Format | None, is_list: bool, 
         return Response(b"[%b]" % records if is_list else records, media_type="application/json")
     if format.write:
         format.write(documents, stream)
-        name = "events" + "".join(format.suffixes[:1])
+        name = "events" + "".join(format.endings[:1])
     else:
         with (
             tempfile.TemporaryDirectory(prefix="fastem-") as scratch,

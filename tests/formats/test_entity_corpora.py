@@ -138,7 +138,7 @@ def test_entities_survive_writing(tmp_path, name, pieces):
         ({"a.in": "P1 Fos\nP2\n"}, "a.in:2: expected an id"),
         ({"a.in": "P1 Fos\n", "GENE.eval": "P1 0 2\n"}, "GENE.eval:1: expected ID"),
         ({"a.in": "P1 Fos\n", "GENE.eval": "\nP1|0 3|Fos\n"}, "GENE.eval:2: 0 to 3 is no span"),
-        ({"a.xml": "<html/>"}, "a.xml:1: expected the <corpus>"),
+        ({"a.xml": "<html/>"}, "a.xml:1: expected one of <corpus>"),
         ({"a.xml": PPI.replace("</document>", "")}, "a.xml:6: not well-formed"),
         ({"a.xml": PPI.replace("0-13", "1-13")}, "a.xml:5: e2: the text at"),
         ({"a.xml": PPI.replace("0-13", "x")}, "a.xml:5: e2: expected a charOffset"),

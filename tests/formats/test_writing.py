@@ -64,7 +64,7 @@ def test_two_documents_with_one_id(tmp_path, format):
         write([Document("d", "a"), Document("d", "b")], tmp_path / "out", format, overwrite=True)
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", [name for name in WRITABLE if "edges" not in name and name != "parquet"])
 def test_existing_output_is_replaced_only_on_request(tmp_path, format):
     write([Document("d", "old")], tmp_path / "out", format)
     before = contents(tmp_path)

@@ -1,0 +1,129 @@
+"""PubMed XML: baseline files, update files and the answers of efetch.
+
+Records are cut out of the text before they are parsed, so that a bad one harms no other and so that worker
+processes can share the parsing of one file.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from fastem.document import Document
+from fastem.errors import FormatError
+from fastem.formats.articles import RETRACTED, article, year_in
+from fastem.formats.markup import SAFE, check_root, text_of
+from fastem.formats.source import Source
+
+ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", "PubmedArticle", "PubmedBookArticle")
+MAX_RECORD = 50_000_000
+"""Characters."""
+
+_OPENING = re.compile(r"<(?:(Pubmed(?:Book)?Article|Delete(?:Citation|Document))[\s>]|!--)")
+_END = re.compile(r"</Pubmed\w*Set\s*>|<Pubmed\w*Set\s*/>")
+_PMID = re.compile(r"<PMID[^>]*>\s*([0-9]+)")
+_UNUSED = [(f"<{name}", f"</{name}>") for name in ("AuthorList", "MeshHeadingList", "ReferenceList")]
+_WRAPPER = '<r xmlns:mml="http://www.w3.org/1998/Math/MathML" xmlns:xlink="http://www.w3.org/1999/xlink">'
+
+
+class Deletion(NamedTuple):
+    """An update file's order to forget a record."""
+
+    pmid: str
+    version: int
+
+
+def read(source: Source) -> Iterator[Document]:
+    return (item for item in parse(cut(source), source.label, source.reject) if isinstance(item, Document))
+
+
+def cut(source: Source) -> Iterator[str]:
+    """The XML of each record."""
+    check_root(source, ROOTS)
+    text, whole = "", "ArticleSet" not in source.head()
+    for block in source.blocks():
+        text += block
+        position = 0
+        while opening := _OPENING.search(text, position):
+            closing = f"</{opening[1]}>" if opening[1] else "-->"
+            if (end := text.find(closing, opening.end())) < 0:
+                break
+            position = end + len(closing)
+            if opening[1]:
+                # A record that was broken off must not swallow the next.
+                if (following := text.find(f"<{opening[1]}>", opening.end(), end)) > 0:
+                    position = following
+                yield _slim(text[opening.start() : position])
+        text = text[position:]
+        if len(text) > MAX_RECORD:
+            raise FormatError(source.label, None, f"a record is longer than {MAX_RECORD:,} characters")
+    if _OPENING.search(text) or not (whole or _END.search(text)):
+        raise FormatError(source.label, None, "the XML is cut short; download the file again")
+
+
+def _slim(record: str) -> str:
+    """A record less the lists that are most of its size, and that nothing reads."""
+    for opening, closing in _UNUSED:
+        if 0 < (start := record.find(opening)) < (end := record.rfind(closing)):
+            # A book has a list of authors on each side of its title.
+            if "Title" in record[start:end] and "<BookDocument" in record:
+                continue
+            record = record[:start] + record[end + len(closing) :]
+    return record
+
+
+def parse(
+    records: Iterable[str], label: str, reject: Callable[[FormatError], None]
+) -> Iterator[Document | Deletion]:
+    """The articles and deletions in records that ``cut`` made."""
+    from lxml import etree
+
+    parser = etree.XMLParser(remove_pis=True, collect_ids=False, **SAFE)
+    for record in records:
+        try:
+            element = etree.fromstring(f"{_WRAPPER}{record}</r>".encode(errors="replace"), parser)[0]
+            if element.tag.startswith("Delete"):
+                yield from [Deletion(*_identity(pmid)) for pmid in element.iter("PMID")]
+            else:
+                yield _document(element)
+        except (etree.XMLSyntaxError, ValueError) as error:
+            name = f"PMID {match[1]}" if (match := _PMID.search(record)) else "a record"
+            cause = re.sub(r",? line \d+(, column \d+)?", "", str(getattr(error, "msg", error)))
+            reject(FormatError(label, None, f"{name} is malformed: {cause}"))
+
+
+def _identity(element: Any) -> tuple[str, int]:
+    if not (pmid := text_of(element).strip()):
+        raise ValueError("it has no PMID")
+    return pmid, int(element.get("Version") or 1)
+
+
+def _first(element: Any, tag: str) -> Any:
+    """The first element with a name below this one, at a fraction of the cost of ``find``."""
+    return next(element.iter(tag), None)
+
+
+def _document(record: Any) -> Document:
+    citation = next(record.iterchildren("MedlineCitation", "BookDocument"), record)
+    pmid, version = _identity(next(citation.iterchildren("PMID"), None))
+    body = next(citation.iterchildren("Article"), citation)
+    parts = [("title", text_of(_first(body, "ArticleTitle")) or text_of(_first(body, "BookTitle")))]
+    for section in body.iter("AbstractText"):
+        label = section.get("Label", "").strip().lower()
+        parts.append(("abstract" if label in ("", "unlabelled") else label, text_of(section)))
+    ids = {item.get("EIdType"): text_of(item).strip() for item in body.iterchildren("ELocationID")}
+    for data in record.iterchildren("*"):
+        for items in data.iterchildren("ArticleIdList"):
+            ids |= {item.get("IdType"): text_of(item).strip() for item in items}
+    return article(
+        pmid if version == 1 else f"{pmid}.{version}",
+        parts,
+        pmid=pmid,
+        version=None if version == 1 else version,
+        pmcid=ids.get("pmc"),
+        doi=ids.get("doi"),
+        year=year_in(text_of(_first(body, "PubDate"))),
+        retracted=any(kind.text == RETRACTED for kind in body.iter("PublicationType"))
+        or any(link.get("RefType") == "RetractionIn" for link in citation.iter("CommentsCorrections")),
+    )
