@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from fastem.document import Document
 from fastem.errors import FormatError
 from fastem.formats.articles import RETRACTED, article, year_in
-from fastem.formats.markup import SAFE, check_root, text_of
+from fastem.formats.markup import SAFE, check_root, root_of, text_of
 from fastem.formats.source import Source
 
 ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", "PubmedArticle", "PubmedBookArticle")
@@ -41,7 +41,7 @@ def read(source: Source) -> Iterator[Document]:
 def cut(source: Source) -> Iterator[str]:
     """The XML of each record."""
     check_root(source, ROOTS)
-    text, whole = "", "ArticleSet" not in source.head()
+    text, whole = "", not root_of(source.head()).endswith("Set")
     for block in source.blocks():
         text += block
         position = 0
