@@ -19,7 +19,7 @@ from fastem.syntax.characters import fold, normalise
 RULES = {"tokenizer": "genia-1", "stemmer": "porter"}
 MAX_SENTENCE = 512
 """Tokens. A longer sentence is cut into parts of this length."""
-MAX_VOCABULARY = 150_000
+MAX_VOCABULARY = 40_000
 """Words. The cache starts afresh once it holds more."""
 
 _LISTS = WordLists(
