@@ -65,8 +65,11 @@ class Component:
         self._key, self._options = key, options
 
     @cached_property
-    def model(self) -> fastem.Model:
-        """Loaded late, because a saved pipeline brings its own and the configured folder may be gone."""
+    def extractor(self) -> fastem.Model:
+        """Loaded late, because a saved pipeline brings its own and the configured folder may be gone.
+
+        It cannot be called ``model``, which spaCy reads from every component.
+        """
         return fastem.load(self._path)
 
     def __call__(self, doc: Doc) -> Doc:
@@ -75,15 +78,15 @@ class Component:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         docs = iter(docs)
         while batch := list(islice(docs, batch_size)):
-            results = self.model.pipe(map(self._input, batch), **self._options)
+            results = self.extractor.pipe(map(self._input, batch), **self._options)
             for doc, document in zip(batch, results, strict=True):
                 yield self._annotate(doc, document)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.model.save(path, overwrite=True)
+        self.extractor.save(path, overwrite=True)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Component:
-        self.model = fastem.load(path)
+        self.extractor = fastem.load(path)
         return self
 
     def _input(self, doc: Doc) -> Document:

@@ -29,7 +29,7 @@ PIECES = [
 @pytest.fixture(scope="module")
 def nlp(model):
     nlp = spacy.blank("en")
-    nlp.add_pipe("fastem").model = model
+    nlp.add_pipe("fastem").extractor = model
     return nlp
 
 
