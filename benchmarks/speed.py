@@ -131,7 +131,7 @@ def by_stage(ge11: Path, rounds: int) -> Iterator[Row]:
 
 
 def by_workers(ge11: Path) -> Iterator[Row]:
-    copies = math.ceil(LONG_ENOUGH / afresh(wall_time, ge11, 10, 1) * 11)
+    copies = math.ceil(LONG_ENOUGH / afresh(wall_time, ge11, 10, 1) * 15)
     seconds = [afresh(wall_time, ge11, copies, workers) for workers in (1, 2)]
     for workers, own in enumerate(seconds, 1):
         yield [workers, own, seconds[0] / own]
