@@ -55,14 +55,14 @@ class Exclusion:
                 self._articles.update(_read_list(os.fspath(source), encoding))
                 continue
             for document in documents_of(source, encoding, answers=False):
-                if article := _article(document.id):
+                if article := article_of(document.id):
                     self._articles.add(article)
                 if document.text.strip():
                     self._texts.add(text_key(document.text))
 
     def covers(self, document_id: str, text: str = "") -> bool:
         """Whether a document is part of an excluded article, or has an excluded text."""
-        if article := _article(document_id):
+        if article := article_of(document_id):
             label, number = article
             if label == _UNLABELLED:
                 labels = [_PMID, _UNLABELLED] if len(number) > SERIAL_DIGITS else [_PMID]
@@ -73,7 +73,7 @@ class Exclusion:
         return bool(self._texts) and text_key(text) in self._texts
 
 
-def _article(document_id: str) -> _Article | None:
+def article_of(document_id: str) -> _Article | None:
     if labelled := _LABELLED.findall(document_id):
         label, number = labelled[-1]
         return label.upper(), number
@@ -108,7 +108,7 @@ def _parse_line(line: str, path: str, number: int) -> Iterator[_Article]:
     for word in _SEPARATORS.split(line.partition("#")[0]):
         if not word or _HEADING.fullmatch(word):
             continue
-        article = _article(word.lstrip("0"))
+        article = article_of(word.lstrip("0"))
         if article is None:
             raise FormatError(
                 path, number, f"{excerpt(word)} is no PMID or PMC number; comments start with #"
