@@ -77,13 +77,14 @@ class Model:
         *,
         domain: str | None = None,
         types: Collection[str] | None = None,
+        min_score: float = 0.0,
     ) -> Document:
         """A new document with a text's entities and events.
 
         ``entities`` are ``(start, end, type)``, in place of the recogniser's, or a mode as for ``pipe``.
         """
         mode, given = (entities, None) if isinstance(entities, str) else ("auto", entities)
-        return Pipeline(self, mode, domain, types)([prepare(text, given)])[0]
+        return Pipeline(self, mode, domain, types, min_score)([prepare(text, given)])[0]
 
     def pipe(
         self,
@@ -93,17 +94,19 @@ class Model:
         entities: str = "auto",
         domain: str | None = None,
         types: Collection[str] | None = None,
+        min_score: float = 0.0,
     ) -> Iterator[Document]:
         """One new document for each input, lazily and in order, the same for any number of workers.
 
         ``entities`` is ``given`` to use the input's, ``predict`` to find them, or ``auto`` to find them
         where the input does not say. ``domain`` is for models that depend on the corpus. ``types`` keeps only
-        events of those types, and the events and spans that they refer to.
+        events of those types, and ``min_score`` only the events and found entities that score at least that.
+        Whatever a kept event refers to stays too.
         """
         if isinstance(texts, str | Document):
             raise TypeError("pipe takes several texts; for one, call the model")
         check_workers(workers)
-        run, work = Pipeline(self, entities, domain, types), batches(map(prepare, texts))
+        run, work = Pipeline(self, entities, domain, types, min_score), batches(map(prepare, texts))
         results = map(run, work) if workers == 1 else in_threads(run, work, workers)
         return (document for batch in results for document in batch)
 

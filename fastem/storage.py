@@ -20,7 +20,7 @@ from fastem.errors import FastemError, ModelError
 
 Tree = dict[str, Any]
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 PARTS = ("syntax", "entities", "lexicon", "events")
 _FILES = {MANIFEST, *(f"{part}.safetensors" for part in PARTS)}

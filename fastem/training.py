@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+
+import joblib
 
 from fastem.corpora import Config, Corpus, CorpusSource, Exclusion, corpus_name, load_config, load_corpora
 from fastem.corpora.corpus import listed
@@ -15,9 +16,12 @@ from fastem.errors import FastemError
 from fastem.events.dictionary import read_word_list
 from fastem.events.methods import METHODS
 from fastem.events.training import Setup
+from fastem.events.tuning import choose_folds, tuned
 from fastem.formats import read
 from fastem.model import Model, Place, load
+from fastem.progress import track
 from fastem.recipes import read_recipe
+from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.batch import RULES
 from fastem.syntax.loading import load_analyser
@@ -42,6 +46,7 @@ def train(
     triggers: Words | None = None,
     cues: Words | None = None,
     ner: bool | Place | Model = True,
+    tune: bool = True,
     workers: int = 1,
     encoding: str = "utf-8",
 ) -> Model:
@@ -51,30 +56,56 @@ def train(
     files of PMIDs, whose articles are left out. ``triggers`` and ``cues`` are further trigger candidates and
     hedge cues: a word list's path, or words mapped to classes. The model also learns to find its entities,
     unless ``ner`` is ``False`` or a model whose recogniser to take.
+    ``tune`` also trains on folds, which set its thresholds, calibrate its scores and estimate its accuracy.
     The result is the same for any ``workers``.
     """
     _check_method(method, METHODS)
     check_workers(workers)
     rules, analyser = load_config(config), choose_analyser(syntax)
     setup = Setup(
-        analyser,
+        analyser.stored,
         read_recipe("fastem.events"),
         rules,
-        workers,
+        1 if tune else workers,  # or whole models are trained side by side
         _words(triggers, encoding),
         _words(cues, encoding),
     )
     loaded = _load(corpora, rules, exclude, encoding)
-    events = {
-        "method": method,
-        "corpora": _describe(loaded),
-        "entity_names": rules.entity_names,
-        **METHODS[method](loaded, setup),
-    }
-    parts = {"syntax": analyser.stored, "events": events}
+    folds = choose_folds(loaded, setup.recipe["tuning"]) if tune else []
+    jobs = [joblib.delayed(_events)(own, method, setup) for own in (loaded, *(fold.rest for fold in folds))]
     if ner is True and any(e.given for corpus in loaded for d in corpus.documents for e in d.entities):
-        parts["entities"] = _entities(loaded, analyser, rules, "multiple", False, workers)
+        jobs.insert(
+            1, joblib.delayed(_entities)(loaded, analyser.stored, rules, "multiple", False, setup.workers)
+        )
+    results = joblib.Parallel(min(workers, len(jobs)) if tune else 1, return_as="generator")(jobs)
+    events, *others = track(results, "Models", len(jobs))
+    parts = {"syntax": analyser.stored} | ({"entities": others.pop(0)} if len(others) > len(folds) else {})
+    parts["events"] = (
+        tuned(events, list(zip(others, folds, strict=True)), loaded, setup, analyser) if folds else events
+    )
+    _report(parts["events"], loaded, tune)
     return Model(parts).using(ner=None if isinstance(ner, bool) else ner)
+
+
+def _events(corpora: list[Corpus], method: str, setup: Setup) -> Tree:
+    facts = {"method": method, "corpora": _describe(corpora), "entity_names": setup.config.entity_names}
+    return facts | METHODS[method](corpora, setup)
+
+
+def _report(events: Tree, corpora: list[Corpus], tune: bool) -> None:
+    for corpus in (corpus for corpus in corpora if "scopes" in events and corpus.scope is None):
+        types = events["scopes"][corpus.name]
+        strays = sorted({event.type for d in corpus.documents for event in d.events} - set(types))
+        note = f" (but not its stray {', '.join(strays)})" if strays else ""
+        _log.info("%s: inferred scope: %s%s", corpus.name, ", ".join(types) or "no event type", note)
+    if "estimate" in events:
+        _log.info(
+            "Estimate on %(documents)d held-out documents, with their entities given: "
+            "recall %(recall).1f, precision %(precision).1f, F %(f1).1f",
+            events["estimate"],
+        )
+    if tune and not events["extractors"][0]["settings"].get("curves", {}).get("event"):
+        _log.info("There are too few events to tune on, so scores rank events but are not probabilities")
 
 
 def train_ner(
@@ -101,7 +132,9 @@ def train_ner(
         if format and isinstance(source, str | os.PathLike):
             sources[i] = Corpus(corpus_name(source), list(read(source, format, encoding=encoding)))
     rules = load_config(config)
-    entities = _entities(_load(sources, rules, exclude, encoding), analyser, rules, method, ensemble, workers)
+    entities = _entities(
+        _load(sources, rules, exclude, encoding), analyser.stored, rules, method, ensemble, workers
+    )
     return Model({"syntax": analyser.stored, "entities": entities})
 
 
@@ -111,10 +144,12 @@ def _check_method(method: str, methods: Collection[str]) -> None:
 
 
 def _entities(
-    corpora: list[Corpus], analyser: Analyser, rules: Config, method: str, ensemble: bool, workers: int
-) -> dict[str, Any]:
+    corpora: list[Corpus], syntax: Tree, rules: Config, method: str, ensemble: bool, workers: int
+) -> Tree:
     recipe = read_recipe("fastem.entities")
-    entities = train_recogniser(corpora, analyser, recipe, ensemble, workers, method, rules.overlaps)
+    entities = train_recogniser(
+        corpora, load_analyser(syntax), recipe, ensemble, workers, method, rules.overlaps
+    )
     return {"corpora": _describe(corpora), **entities}
 
 
@@ -159,7 +194,7 @@ def _load(corpora: Sources, rules: Config, exclude: Sources, encoding: str) -> l
     return loaded
 
 
-def _describe(corpora: list[Corpus]) -> list[dict[str, Any]]:
+def _describe(corpora: list[Corpus]) -> list[Tree]:
     return [
         {"name": c.name, "documents": len(c.documents), "licence": c.licence, "credit": c.credit}
         for c in corpora

@@ -73,6 +73,7 @@ def run_bulk(
     lexicon: Place | None = None,
     domain: str | None = None,
     types: Collection[str] | None = None,
+    min_score: float = 0.0,
     workers: int = 1,
     scheduler: str | None = None,
     shard_size: int = SHARD_SIZE,
@@ -94,7 +95,7 @@ def run_bulk(
         entry.source.text_column, entry.source.id_column = text_column, id_column
     recipe = Recipe(_absolute(model), _absolute(ner), _absolute(lexicon), encoding)
     wanted = None if types is None else (types,) if isinstance(types, str) else tuple(sorted(types))
-    job = Job(folder, to, recipe, "", entities, domain, wanted).checked()
+    job = Job(folder, to, recipe, "", entities, domain, wanted, min_score).checked()
     settings = {
         "model": job.model_name,
         "--to": to,
@@ -104,6 +105,7 @@ def run_bulk(
         "--entities": entities,
         "--domain": domain,
         "--types": (wanted and ",".join(wanted)) or None,
+        "--min-score": min_score or None,
         "--shard-size": shard_size,
         "--encoding": encoding,
     }

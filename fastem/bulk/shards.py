@@ -66,11 +66,12 @@ class Job:
     entities: str
     domain: str | None
     types: tuple[str, ...] | None
+    min_score: float
 
     def checked(self) -> Job:
         """This job with its model's name, once the model has loaded and accepted the choices."""
         model = self.recipe.load()
-        model.pipe([], entities=self.entities, domain=self.domain, types=self.types)
+        model.pipe([], entities=self.entities, domain=self.domain, types=self.types, min_score=self.min_score)
         _models.clear()
         _models[model.name] = model
         return replace(self, model_name=model.name)
@@ -133,7 +134,9 @@ def extract(job: Job, piece: Slice) -> Receipt:
             )
     receipt.faults += piece.faults
     model, lines, kept = _model(job.recipe, job.model_name), io.BytesIO(), []
-    for document in model.pipe(documents, entities=job.entities, domain=job.domain, types=job.types):
+    for document in model.pipe(
+        documents, entities=job.entities, domain=job.domain, types=job.types, min_score=job.min_score
+    ):
         try:
             jsonl.write([document], lines)
         except FastemError as error:

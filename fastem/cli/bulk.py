@@ -22,6 +22,7 @@ from fastem.progress import bars
 @options.lexicon
 @document_options.domain
 @document_options.types
+@document_options.min_score
 @options.workers
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 @click.option(

@@ -28,3 +28,9 @@ types = click.option(
     ),
     help="Keep these event types, and what they refer to.",
 )
+min_score = click.option(
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    help="Keep only the events and found entities that are at least this likely to be right.",
+)

@@ -27,6 +27,7 @@ from fastem.progress import bars, track
 @options.lexicon
 @document_options.domain
 @document_options.types
+@document_options.min_score
 @options.workers
 @options.encoding
 @options.overwrite
@@ -43,6 +44,7 @@ def extract(
     lexicon: str | None,
     domain: str | None,
     types: list[str] | None,
+    min_score: float,
     workers: int,
     encoding: str,
     overwrite: bool,
@@ -58,7 +60,9 @@ def extract(
         ]
     )
     loaded = load(model, ner=ner, lexicon=None if lexicon is None else read_lexicon(lexicon, encoding))
-    results = loaded.pipe(documents, workers=workers, entities=entities, domain=domain, types=types)
+    results = loaded.pipe(
+        documents, workers=workers, entities=entities, domain=domain, types=types, min_score=min_score
+    )
     warnings: Counter[str] = Counter()
     with bars(beside_output=output == "-"):
         write(track(_noting(results, warnings), "Documents"), output, to, overwrite=overwrite)

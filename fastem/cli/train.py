@@ -31,6 +31,9 @@ from fastem.progress import bars
 @click.option(
     "--ner", metavar="MODEL|none", help="Take this model's recogniser, or none, and learn no other."
 )
+@click.option(
+    "--tune/--no-tune", default=True, help="Train on folds too, to tune, calibrate and estimate the score."
+)
 @options.workers
 @options.encoding
 @options.overwrite

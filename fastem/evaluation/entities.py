@@ -29,7 +29,9 @@ def score(review: Review, strict: bool) -> dict[str, Counts]:
         if not hit:
             review.missed.append((label, entity))
     for span, entity in found.items():
-        if span not in wanted and span not in variants:
+        if span in wanted or span in variants:
+            review.right.append((entity.type, entity))
+        else:
             rows[entity.type].predicted += 1
             review.spurious.append((entity.type, entity))
     return dict(rows)

@@ -112,8 +112,7 @@ def count(gold: Iterable[Node], matches: dict[Node, set[Node]], review: Review) 
         row = counts[node.type]
         row.predicted += 1
         row.predicted_matched += bool(matched)
-        if not matched:
-            review.spurious.append((node.type, node.event))
+        (review.right if matched else review.spurious).append((node.type, node.event))
     return dict(counts)
 
 

@@ -42,6 +42,7 @@ def pool(
         out_of_scope=dict(sum(dropped, Counter[str]()).most_common()) if dropped else None,
         corpora=dict(reports),
         reviews={f"{name}/{key}": item for name, r in reports.items() for key, item in r.reviews.items()},
+        scored=[pair for report in reports.values() for pair in report.scored],
     )
     if scopes is None:
         scopes = [{name for name, row in r.types.items() if row.gold} - r.modifiers for r in reports.values()]

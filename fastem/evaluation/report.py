@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from fastem.document import Document, Entity, Event
 from fastem.evaluation.tables import format_table
@@ -54,16 +54,18 @@ class Counts:
         return {name: getattr(self, name) for name in _COUNTS + _PERCENTAGES}
 
 
-class Review(NamedTuple):
-    """Two documents as they were scored, and their annotations that found no match.
+@dataclass(slots=True)
+class Review:
+    """Two documents as they were scored, their annotations that found no match, and the right predictions.
 
     Each comes with the type under which it was counted, which for a hedge is the modifier.
     """
 
     gold: Document
     predicted: Document
-    missed: list[tuple[str, Entity | Event]]
-    spurious: list[tuple[str, Entity | Event]]
+    missed: list[tuple[str, Entity | Event]] = field(default_factory=list)
+    spurious: list[tuple[str, Entity | Event]] = field(default_factory=list)
+    right: list[tuple[str, Entity | Event]] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -86,6 +88,8 @@ class Report:
     """Of a pooled report: events, hedges, and isolated and overlapping types."""
     reviews: dict[str, Review] = field(default_factory=dict, repr=False, compare=False)
     """The mistakes in each document that has any, by its id."""
+    scored: list[tuple[float, bool]] = field(default_factory=list, repr=False, compare=False)
+    """The score of each predicted event or entity that has one, and whether it is right."""
     types: dict[str, Counts] = field(init=False, repr=False)
     total: Counts = field(init=False)
     """The micro-average."""
@@ -110,6 +114,14 @@ class Report:
     @property
     def hedges(self) -> Counts:
         return self.subtotal(self.modifiers)
+
+    @property
+    def calibration_error(self) -> float | None:
+        """How far scores lie from the share of right predictions, on average over ten bins of equal width."""
+        gaps = [0.0] * 10
+        for score, right in self.scored:
+            gaps[max(0, min(int(10 * score), 9))] += score - right
+        return sum(map(abs, gaps)) / len(self.scored) if self.scored else None
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {"total": self.total.to_json(), "types": _rows_json(self.types)}

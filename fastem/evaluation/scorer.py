@@ -49,7 +49,7 @@ def evaluate(
         modifiers.update(m for event in (*gold.events, *predicted.events) for m in event.modifiers)
         if predicted.text.rstrip() != gold.text.rstrip():
             changed.append(name)
-        review = reviews[name] = Review(gold, predicted, [], [])
+        review = reviews[name] = Review(gold, predicted)
         if criteria == "entities":
             documents[name] = entities.score(review, strict)
         elif task is None:
@@ -76,8 +76,15 @@ def evaluate(
         notes += _drop_foreign_types(documents, task)
         for name, review in reviews.items():
             review.spurious[:] = [mistake for mistake in review.spurious if mistake[0] in documents[name]]
+    scored = [
+        (found.score, right)
+        for review in reviews.values()
+        for right, predictions in ((True, review.right), (False, review.spurious))
+        for name, found in predictions
+        if found.score is not None and name == found.type
+    ]
     reviews = {name: review for name, review in reviews.items() if review.missed or review.spurious}
-    report = Report(criteria, strict, documents, notes, frozenset(modifiers), reviews=reviews)
+    report = Report(criteria, strict, documents, notes, frozenset(modifiers), reviews=reviews, scored=scored)
     if scope is None:
         return report
     commonest = [f"{name} {number}" for name, number in outside.most_common()]

@@ -8,11 +8,15 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice, product
 from typing import NamedTuple
 
+import numpy as np
+
 from fastem._kernels.phrases import widen
-from fastem.arrays import ints
+from fastem.arrays import Floats, ints
 from fastem.document import Argument, Document, Entity, Event, Trigger
-from fastem.events.detectors import FIRST, LAST, TARGET, Context, Detected
+from fastem.events.detectors import FIRST, LAST, TARGET, Detected
 from fastem.events.schema import TRIGGER
+from fastem.learning.calibration import calibrated
+from fastem.storage import Tree
 
 MAX_EVENTS = 256
 """Events of one trigger."""
@@ -26,15 +30,21 @@ _SITE, _SITE_OWNER = "Site", "Theme"
 
 class _Structure(NamedTuple):
     links: set[int]
-    margin: float
+    score: float
     modifiers: list[bool]
+    row: int
 
 
 class Assembler:
     """Adds the events detected in a batch to its documents."""
 
-    def __init__(self, context: Context, detected: Detected, documents: Sequence[Document]) -> None:
-        pieces, schema, nodes = context.pieces, context.schema, detected.nodes
+    def __init__(self, detected: Detected, documents: Sequence[Document], exclusive: bool = True) -> None:
+        context, nodes, curves = (
+            detected.context,
+            detected.structures.nodes,
+            detected.context.settings.get("curves", {}),
+        )
+        pieces, schema, self._exclusive = context.pieces, context.schema, exclusive
         self._pieces, self._documents, self._schema = pieces, documents, schema
         rows = widen(context.graph, nodes.rows, schema.table, context.triggers.phrases)
         owners = pieces.documents_of(nodes.heads)
@@ -42,24 +52,23 @@ class Assembler:
         self._owners, self._heads, self._types = owners.tolist(), nodes.heads.tolist(), nodes.types.tolist()
         self._starts = (pieces.starts[rows[:, FIRST]] - offsets).tolist()
         self._ends = (pieces.ends[rows[:, LAST]] - offsets).tolist()
-        self._given, self._node_margins = nodes.entities.tolist(), nodes.margins.tolist()
+        self._given, self._span_scores = nodes.entities.tolist(), _scores(nodes.margins, curves.get("span"))
         self._is_trigger = (schema.kinds[nodes.types] == TRIGGER).tolist()
-        self._links = detected.links.tolist()
+        self._links = detected.structures.links.tolist()
         self._ranks = [_LEADING_ROLES.index(role) if role in _LEADING_ROLES else 2 for role in schema.roles]
         self._structures: dict[int, list[_Structure]] = defaultdict(list)
         self._children: dict[int, set[int]] = defaultdict(set)
-        rows, margins, modifiers = (
-            detected.structures.tolist(),
-            detected.margins.tolist(),
-            detected.modifiers.tolist(),
-        )
+        rows, modifiers = detected.structures.rows[detected.accepted].tolist(), detected.modifiers.tolist()
+        scores = _scores(detected.margins, curves.get("event"))
         for row in (-detected.margins).argsort(kind="stable").tolist():
             trigger, *links = rows[row]
             self._consider(
-                trigger, _Structure({link for link in links if link >= 0}, margins[row], modifiers[row])
+                trigger, _Structure({link for link in links if link >= 0}, scores[row], modifiers[row], row)
             )
         self._targets: dict[int, Sequence[Entity | Event]] = {}
         self._free_ids: dict[int, Iterator[str]] = {}
+        self.origins: list[tuple[Event, int]] = []
+        """Each event, and the row of the structure that it came from."""
 
     def assemble(self) -> None:
         """Each event comes after those that it refers to."""
@@ -69,7 +78,7 @@ class Assembler:
     def _consider(self, trigger: int, structure: _Structure) -> None:
         """Keep a structure unless it conflicts with one kept before, which is a better one."""
         # "A binds B" and "A binds" are rival readings.
-        for other in self._structures[trigger]:
+        for other in self._structures[trigger] if self._exclusive else ():
             if structure.links <= other.links or structure.links >= other.links:
                 return
         children = {node for link in structure.links if self._is_trigger[node := self._links[link][TARGET]]}
@@ -98,7 +107,7 @@ class Assembler:
         if owner not in self._free_ids:
             taken = {entity.id for entity in document.entities}
             self._free_ids[owner] = (f"T{n}" for n in count(len(taken) + 1) if f"T{n}" not in taken)
-        name, score = self._schema.names[self._types[node]], _probability(self._node_margins[node])
+        name, score = self._schema.names[self._types[node]], self._span_scores[node]
         entity = Entity(next(self._free_ids[owner]), name, start, end, document.text[start:end], False, score)
         document.entities.append(entity)
         return entity
@@ -107,14 +116,13 @@ class Assembler:
         document, start, end = self._documents[self._owners[node]], self._starts[node], self._ends[node]
         trigger, name = Trigger(start, end, document.text[start:end]), self._schema.names[self._types[node]]
         events: list[Event] = []
-        for links, margin, flags in self._structures.get(node, ()):
+        for links, own, flags, row in self._structures.get(node, ()):
             roles, nodes = self._arguments(links)
             if not all(self._resolve(other, depth + 1) for other in nodes if self._is_trigger[other]):
                 continue
             modifiers = [
                 modifier for modifier, flag in zip(self._schema.modifiers, flags, strict=True) if flag
             ]
-            own = _probability(margin)
             for targets in islice(product(*[self._resolve(other, depth) for other in nodes]), MAX_EVENTS + 1):
                 if len(events) == MAX_EVENTS:
                     self._warn(node, f"only {MAX_EVENTS} events of one trigger were kept")
@@ -127,6 +135,7 @@ class Assembler:
                     Event(f"E{len(document.events) + 1}", name, trigger, arguments, modifiers[:], score)
                 )
                 document.events.append(events[-1])
+                self.origins.append((events[-1], row))
         return events
 
     def _arguments(self, links: set[int]) -> tuple[list[str], list[int]]:
@@ -153,6 +162,18 @@ class Assembler:
         self._pieces.warn(ints([self._heads[node]]), message)
 
 
-def _probability(margin: float) -> float:
-    """A margin squashed to between 0 and 1. It ranks events, and is not calibrated."""
-    return round(0.5 + 0.5 * margin / math.sqrt(2 + margin * margin), 4)
+def _scores(margins: Floats, curve: Tree | None) -> list[float]:
+    """Margins squashed to between 0 and 1, and then put through any curve that makes them probabilities."""
+    wide = margins.astype(np.float64)
+    scores: list[float] = calibrated(0.5 + 0.5 * wide / np.sqrt(2 + wide * wide), curve).tolist()
+    return scores
+
+
+def margin_of(score: float) -> float:
+    """The margin that an uncalibrated score stands for.
+
+    >>> margin_of(_scores(np.array([-1.0], np.float32), None)[0])
+    -1.0
+    """
+    lean = max(-0.999, min(2 * score - 1, 0.999))
+    return round(lean * math.sqrt(2 / (1 - lean * lean)), 3)

@@ -9,14 +9,16 @@ import numpy as np
 
 from fastem._kernels import detectors as kernels
 from fastem._kernels.candidates import enumerate_pairs, enumerate_structures
+from fastem._kernels.evidence import gather, priors, rank
 from fastem._kernels.features import Features
 from fastem._kernels.graph import Graph
+from fastem._kernels.margins import margins as label_margins
+from fastem._kernels.margins import prefer_narrow, standings
 from fastem._kernels.scene import Scene
 from fastem.arrays import Floats, Hashes, Ints, Mask, ints
 from fastem.events.dictionary import Dictionary, TriggerDictionary
 from fastem.events.pieces import Pieces
 from fastem.events.schema import TRIGGER, Schema
-from fastem.learning import classifier
 from fastem.storage import Tree
 
 HEAD, FIRST, LAST, TYPE = range(4)
@@ -52,9 +54,11 @@ class Context:
 class Nodes:
     """Given entities, predicted spans and triggers, sorted by their head piece."""
 
-    def __init__(self, context: Context, rows: Ints, entities: Ints, margins: Floats) -> None:
+    def __init__(self, context: Context, rows: Ints, entities: Ints, standings: Floats) -> None:
         order = np.argsort(rows[:, HEAD], kind="stable")
-        self.rows, self.margins = ints(rows[order]), margins[order]
+        self.rows, self.standings = ints(rows[order]), standings[order]
+        """Each node's margin, its type's own score, and that score's lead. A given entity has zeros."""
+        self.margins = self.standings[:, 0].copy()
         self.entities = entities[order]
         """Each node's index among the given entities, or -1."""
         self.heads, self.types = self.rows[:, HEAD], self.rows[:, TYPE]
@@ -71,7 +75,7 @@ class Detector:
     """The piece that triggers each candidate."""
     allowed: Mask | None = None
     """The labels that the schema allows each candidate."""
-    prior: Floats | float = 0.0
+    prior: Floats | None = None
     """What the earlier detectors add to each margin."""
 
     def describe(self, features: Features) -> None:
@@ -80,7 +84,7 @@ class Detector:
 
     def margins(self, scores: Floats) -> Floats:
         """Each label's margin, given the scores of NONE and of the labels."""
-        return np.asarray(classifier.margins(scores, self.allowed) + self.prior, np.float32)
+        return label_margins(scores, self.allowed, self.prior)
 
     def settle(self, margins: Floats, kept: Mask) -> Mask:
         """The labels that stay, of those that passed the threshold."""
@@ -97,21 +101,15 @@ class TriggerDetector(Detector):
         pieces = context.pieces
         heads = context.graph.span_heads(ints(pieces.entity_spans[:, 0]), ints(pieces.entity_spans[:, 1]))
         rows = np.column_stack([heads, pieces.entity_spans, pieces.entity_types])
-        self.given = Nodes(context, rows, ints(np.arange(len(rows))), np.zeros(len(rows), np.float32))
+        self.given = Nodes(context, rows, ints(np.arange(len(rows))), np.zeros((len(rows), 3), np.float32))
 
     def describe(self, features: Features) -> None:
         classes = self.context.triggers.entries(self.context.pieces, self.heads)
         kernels.describe_triggers(self.given.scene, features, self.heads, classes)
 
     def margins(self, scores: Floats) -> Floats:
-        """A wide type has more examples and so detects better, but its best narrow one gives the name."""
-        found, rows = super().margins(scores), np.arange(len(scores))
-        for general, specials in self.context.schema.rivals.items():
-            best = specials[scores[:, 1 + specials].argmax(axis=1)]
-            wide, narrow = found[:, general].copy(), found[rows, best]
-            named = (scores[rows, 1 + best] > self.context.settings["narrow"]) | (narrow >= wide)
-            found[rows, best] = np.where(named, np.maximum(wide, narrow), -np.inf)
-            found[named, general] = -np.inf
+        self._scores, found = scores, super().margins(scores)
+        prefer_narrow(found, scores, self.context.schema.rivals, self.context.settings["narrow"])
         return found
 
     def settle(self, margins: Floats, kept: Mask) -> Mask:
@@ -120,14 +118,14 @@ class TriggerDetector(Detector):
 
     def nodes(self, margins: Floats, kept: Mask) -> Nodes:
         """The given entities, and a node for each label kept."""
-        candidates, labels = np.nonzero(kept)
+        candidates, labels = map(ints, np.nonzero(kept))
         heads = self.heads[candidates]
         rows = np.column_stack([heads, heads, heads, labels + len(self.context.schema.given)])
         return Nodes(
             self.context,
             np.concatenate([self.given.rows, rows]),
             np.concatenate([self.given.entities, np.full(len(rows), -1, np.int32)]),
-            np.concatenate([self.given.margins, margins[kept]]),
+            np.concatenate([self.given.standings, standings(self._scores, margins, candidates, labels)]),
         )
 
 
@@ -176,17 +174,18 @@ class StructureDetector(NodeDetector):
     name = "structure"
 
     def __init__(self, context: Context, nodes: Nodes, links: Ints, link_margins: Floats) -> None:
-        schema, settings = context.schema, context.settings
+        schema = context.schema
         self.nodes, self.links, self.labels = nodes, links, schema.event_groups
         first = ints(links[:, SOURCE].searchsorted(np.arange(len(nodes.rows) + 1)))
+        self._first, self._link_margins = first, link_margins
         self.kernel_links = kernels.Links(links, first, schema.role_hashes)
-        is_trigger = schema.kinds[nodes.types] == TRIGGER
+        is_trigger = self._is_trigger = ints(schema.kinds[nodes.types] == TRIGGER)
         triggers = ints(np.flatnonzero(is_trigger))
         self.rows, crowded = enumerate_structures(
             triggers,
             schema.table[nodes.types[triggers], 1],
             first,
-            schema.slot_keys[links[:, ROLE], ints(is_trigger[links[:, TARGET]])],
+            schema.slot_keys[links[:, ROLE], is_trigger[links[:, TARGET]]],
             schema.signatures,
             schema.complete,
             schema.width,
@@ -198,18 +197,15 @@ class StructureDetector(NodeDetector):
         self.triggers, self.members = self.rows[:, 0], self.rows[:, 1:]
         self.heads = nodes.heads[self.triggers]
         self.allowed = schema.membership[nodes.types[self.triggers]]
-        # One doubtful part sinks an event, however sure the rest are, so doubt weighs more than confidence.
-        own, doubts = nodes.margins[self.triggers], np.minimum(nodes.margins, 0)
-        weakest = np.append(link_margins, np.inf)[self.members].min(axis=1)
-        weakest = np.where(np.isinf(weakest), own, weakest)
-        prior = (
-            settings["trigger_weight"] * np.minimum(own, 1)
-            + settings["argument_weight"] * np.minimum(weakest, 1)
-            + settings["trigger_doubt"] * doubts[self.triggers]
-            + settings["argument_doubt"] * np.minimum(weakest, 0)
-            + settings["target_doubt"] * np.append(doubts[links[:, TARGET]], 0)[self.members].min(axis=1)
+        self.prior = priors(self.rows, links, link_margins, nodes.margins, context.settings)
+
+    def evidence(self, accepted: Ints, margins: Floats) -> Floats:
+        """What the ranker knows of these candidates, which have these margins."""
+        assert self.prior is not None
+        rows, own, links = self.rows[accepted], margins - self.prior[accepted], self.links
+        return gather(
+            rows, margins, own, links, self._link_margins, self._first, self.nodes.standings, self._is_trigger
         )
-        self.prior = np.asarray(prior[:, None], np.float32)
 
     def describe(self, features: Features) -> None:
         kernels.describe_events(self.nodes.scene, features, self.kernel_links, self.rows)
@@ -251,21 +247,35 @@ Judge = Callable[[Detector], tuple[Floats, Mask]]
 class Detected:
     """The structures accepted in a batch."""
 
-    nodes: Nodes
-    links: Ints
-    structures: Ints
-    """Rows of a trigger and its links, padded with -1."""
+    context: Context
+    structures: StructureDetector
+    accepted: Ints
+    """Their rows among the detector's candidates."""
     margins: Floats
+    hedge_margins: Floats
     modifiers: Mask
+
+    def select(self, rows: Ints) -> Detected:
+        """Only some of the structures."""
+        parts = self.accepted[rows], self.margins[rows], self.hedge_margins[rows], self.modifiers[rows]
+        return Detected(self.context, self.structures, *parts)
+
+    def evidence(self) -> Floats:
+        return self.structures.evidence(self.accepted, self.margins)
 
 
 def detect(context: Context, words: Ints, judge: Judge) -> Detected:
-    """Run the four detectors, starting from the candidate words."""
+    """Run the four detectors and any ranker, starting from the candidate words."""
     triggers = TriggerDetector(context, words)
     nodes = triggers.nodes(*judge(triggers))
     arguments = ArgumentDetector(context, nodes)
     structures = StructureDetector(context, nodes, *arguments.links(*judge(arguments)))
     margins, kept = judge(structures)
-    accepted = ints(np.nonzero(kept)[0])
-    modifiers = judge(HedgeDetector(context, structures, accepted))[1]
-    return Detected(nodes, structures.links, structures.rows[accepted], margins[kept], modifiers)
+    accepted, margins = ints(np.nonzero(kept)[0]), margins[kept]
+    if ranker := context.settings.get("ranker"):
+        margins = rank(structures.evidence(accepted, margins), ranker["inputs"], ranker["outputs"])
+        passed = margins > ranker["threshold"]
+        accepted, margins = accepted[passed], margins[passed]
+    return Detected(
+        context, structures, accepted, margins, *judge(HedgeDetector(context, structures, accepted))
+    )

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from fastem._kernels.hashing import hash_text
 from fastem.arrays import Floats, Mask
 from fastem.document import Document
-from fastem.events.assembly import Assembler
-from fastem.events.detectors import PLACES, Context, Detector, detect
+from fastem.events.detectors import PLACES, Context, Detected, Detector, Judge, detect
 from fastem.events.dictionary import Dictionary, TriggerDictionary
 from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema
@@ -18,6 +17,8 @@ from fastem.learning.classifier import Classifier
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.batch import Batch
+
+Oracle = Callable[[Context, Judge], Judge]
 
 
 def weigh(detector: Detector, scores: Floats, settings: Tree) -> tuple[Floats, Mask]:
@@ -40,15 +41,16 @@ class Extractor:
             for name, places in PLACES.items()
         }
 
-    def annotate(
+    def detect(
         self,
         documents: Sequence[Document],
         batch: Batch,
         analyser: Analyser,
         names: Mapping[str, str],
         domain: str | None = None,
-    ) -> None:
-        """Add events, and the spans that they need, to documents that hold their given entities alone."""
+        oracle: Oracle | None = None,
+    ) -> Detected:
+        """The structures in documents whose entities are given. An ``oracle`` may overrule the detectors."""
         pieces = Pieces(documents, batch, self.schema, names)
         words, sentences = self._triggers.candidates(pieces)
 
@@ -58,7 +60,6 @@ class Extractor:
                 detector, self.classifiers[detector.name].scores(detector.describe, domains), self.settings
             )
 
-        if len(words):
-            graph = pieces.graph(analyser, sentences)
-            context = Context(pieces, graph, self.schema, self._triggers, self._cues, self.settings)
-            Assembler(context, detect(context, words, judge), documents).assemble()
+        graph = pieces.graph(analyser, sentences)
+        context = Context(pieces, graph, self.schema, self._triggers, self._cues, self.settings)
+        return detect(context, words, judge if oracle is None else oracle(context, judge))

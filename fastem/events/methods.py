@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Sequence
 from itertools import compress
 
@@ -10,8 +9,6 @@ from fastem.corpora import Corpus
 from fastem.events.extractor import Extractor
 from fastem.events.training import Setup, Trainer
 from fastem.storage import Tree
-
-_log = logging.getLogger("fastem")
 
 
 def single(corpora: Sequence[Corpus], setup: Setup) -> Tree:
@@ -51,10 +48,6 @@ def multiple(corpora: Sequence[Corpus], setup: Setup) -> Tree:
         for corpus, scope in zip(corpora, trainer.scopes.types, strict=True):
             types = list(compress(schema.event_types, scope[-len(schema.event_types) :]))
             stored["scopes"][corpus.name] = types
-            if corpus.scope is None:
-                strays = sorted({event.type for d in corpus.documents for event in d.events} - set(types))
-                note = f" (but not its stray {', '.join(strays)})" if strays else ""
-                _log.info("%s: inferred scope: %s%s", corpus.name, ", ".join(types) or "no event type", note)
     return stored
 
 

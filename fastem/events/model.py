@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from fastem.document import Document
 from fastem.errors import FastemError
+from fastem.events.detectors import Detected
 from fastem.events.extractor import Extractor
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
-from fastem.syntax.batch import Batch
 
 
 class EventModel:
@@ -35,10 +34,8 @@ class EventModel:
         names = self.stored["entity_names"]
         return any(own.schema.entity_number(entity_type, names) is not None for own in self._extractors)
 
-    def annotator(
-        self, analyser: Analyser, domain: str | None
-    ) -> Callable[[Sequence[Document], Batch], None]:
-        """A function that adds events to a batch of documents."""
+    def detector(self, analyser: Analyser, domain: str | None) -> Callable[..., Detected]:
+        """``Extractor.detect`` for a domain, which still needs some documents and their batch."""
         if domain is None and len(self.domains) == 1:
             domain = self.domains[0]
         if domain is not None and not self.domains:
@@ -51,7 +48,7 @@ class EventModel:
         adapted = self.stored["method"] == "easyadapt"
         extractor = self._extractors[0 if adapted or domain is None else self.domains.index(domain)]
         names = self.stored["entity_names"]
-        return partial(extractor.annotate, analyser=analyser, names=names, domain=domain if adapted else None)
+        return partial(extractor.detect, analyser=analyser, names=names, domain=domain if adapted else None)
 
     def info(self) -> Tree:
         """The method, the corpora, and the vocabulary, with each event type's number of training examples."""
@@ -67,4 +64,12 @@ class EventModel:
             },
             "roles": sorted({role for extractor in self._extractors for role in extractor.schema.roles}),
             "modifiers": sorted({name for schema in schemas for name in schema["modifiers"]}),
+            "estimate": self.stored.get("estimate", {}),
         }
+
+
+def with_settings(part: Tree, **settings: object) -> Tree:
+    """An ``events`` part with some settings changed in each of its extractors."""
+    return part | {
+        "extractors": [own | {"settings": own["settings"] | settings} for own in part["extractors"]]
+    }

@@ -104,11 +104,10 @@ class Schema:
             [hash_texts(self.names), hash_texts(groups), self.kinds.astype(np.uint64)]
         )
 
-        self.rivals = {
-            self.label(general): ints([self.label(own) for wide, own in stored["rivals"] if wide == general])
-            for general, _ in stored["rivals"]
-        }
-        """For a wide type, the narrower ones that can describe the same event."""
+        wide = list(dict.fromkeys(general for general, _ in stored["rivals"]))
+        rivals = sorted(stored["rivals"], key=lambda pair: wide.index(pair[0]))
+        self.rivals = ints([list(map(self.label, pair)) for pair in rivals]).reshape(-1, 2)
+        """Rows of a wide type and a narrower one that can describe the same event."""
         is_span = self.kinds[len(self.given) :] == SPAN
         self.companions = np.eye(len(is_span), dtype=bool) | (is_span[:, None] != is_span)
         """For two of the trigger detector's labels, whether one word can have both."""

@@ -28,8 +28,8 @@ class Scopes:
         self._owners = ints(np.repeat(np.arange(len(corpora)), [len(corpus.documents) for corpus in corpora]))
         self._is_event = schema.kinds[len(schema.given) :] == TRIGGER
         self._related = np.zeros((len(schema.predicted),) * 2, bool)
-        for general, specials in schema.rivals.items():
-            self._related[general, specials] = self._related[specials, general] = True
+        wide, narrow = schema.rivals.T
+        self._related[wide, narrow] = self._related[narrow, wide] = True
         self.types: Mask = np.zeros((len(corpora), len(schema.predicted)), bool)
         """For each corpus, the trigger detector's labels that it annotates. Known once that is trained."""
 

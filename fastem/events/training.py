@@ -23,18 +23,17 @@ from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema, learn_schema
 from fastem.events.scopes import Scopes
 from fastem.learning.classifier import Classifier, advice
-from fastem.learning.liblinear import Problem
 from fastem.learning.one_vs_rest import fit
 from fastem.storage import Tree
-from fastem.syntax.analyser import Analyser
 from fastem.syntax.layout import segment
+from fastem.syntax.loading import load_analyser
 
 
 @dataclass
 class Setup:
     """All that training takes, apart from the corpora and the method."""
 
-    analyser: Analyser
+    syntax: Tree
     recipe: Tree
     config: Config
     workers: int = 1
@@ -76,7 +75,7 @@ class Trainer:
             raise FastemError(f"a model can have at most {MAX_CLASSES - 1} event types, roles or modifiers")
 
         pieces = Pieces(documents, segment(documents), schema, {})
-        graph = pieces.graph(setup.analyser, ints(np.arange(len(pieces.sentences) - 1)))
+        graph = pieces.graph(load_analyser(setup.syntax), pieces.batch.every_sentence)
         self._gold = Gold(documents, pieces, graph, schema)
         self.scopes = Scopes(corpora, schema, self._gold) if filtered else None
         self._domains = hash_texts(name for corpus in corpora for name in corpus.domains) if adapted else None
@@ -121,9 +120,7 @@ class Trainer:
         advisers = [adviser.classifiers[detector.name] for adviser in self._advisers]
         domains = None if self._domains is None else self._domains[documents]
         detector.describe(Features(templates, rows, domains, advice(advisers, detector.describe)))
-        problems = [Problem(ints(np.flatnonzero(u)), p[u]) for u, p in zip(used.T, positive.T, strict=True)]
-        title = f"{detector.name.title()} detector"
-        weights = fit(rows, problems, recipe, self._setup.workers, title)
+        weights = fit(rows, used, positive, recipe, self._setup.workers)
         stored = {"labels": detector.labels, "templates": recipe["templates"], **weights}
         self._stored["detectors"][detector.name] = stored
         if "training_threshold" not in recipe:

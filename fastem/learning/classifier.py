@@ -8,9 +8,9 @@ import numpy as np
 
 from fastem._kernels.features import Features
 from fastem._kernels.hashing import hash_texts, join_hashes
-from fastem._kernels.scoring import Scores, Weights
+from fastem._kernels.scoring import Network, Scores, Weights
 from fastem._kernels.templates import Templates
-from fastem.arrays import Floats, Hashes, Mask
+from fastem.arrays import Floats, Hashes
 from fastem.storage import Tree
 
 Describe = Callable[[Features], None]
@@ -27,10 +27,11 @@ class Classifier:
         self.advisers = advisers
         self._templates = Templates(stored["templates"].values(), places)
         self._weights = Weights(stored["buckets"], stored["entries"], 1 + len(self.labels), stored["step"])
+        self._network = Network(**stored["network"]) if "network" in stored else None
 
     def scores(self, describe: Describe, domains: Hashes | None = None) -> Floats:
         """One row a candidate, with NONE's score and then each label's."""
-        sink = Scores(self._weights)
+        sink = Scores(self._weights, self._network)
         describe(Features(self._templates, sink, domains, advice(self.advisers, describe)))
         return sink.matrix()
 
@@ -47,14 +48,3 @@ def advice(advisers: Sequence[Classifier], describe: Describe) -> Hashes | None:
     ]
     together = np.asarray(np.sum(decisions, axis=0), np.uint64)
     return np.column_stack([*decisions, join_hashes(together, together)])
-
-
-def margins(scores: Floats, allowed: Mask | None = None) -> Floats:
-    """By how much each label beats NONE, or -inf where it is not allowed.
-
-    A candidate can have several labels, but one that another outscores must stand on its own score.
-    """
-    own = scores[:, 1:] if allowed is None else np.where(allowed, scores[:, 1:], -np.inf)
-    best = own.max(axis=1, keepdims=True, initial=-np.inf)
-    rival = np.where(own < best, np.maximum(scores[:, :1], np.minimum(-own, best)), scores[:, :1])
-    return np.asarray(own - rival, np.float32)

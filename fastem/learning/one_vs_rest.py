@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from fastem._kernels.scoring import Rows, pack_weights
-from fastem.arrays import Hashes, ints
+from fastem.arrays import Hashes, Mask, ints
 from fastem.learning.liblinear import Problem, solve
-from fastem.progress import track
+from fastem.learning.network import fit_network
 from fastem.storage import Tree
 
 
@@ -32,14 +30,17 @@ def frequent_columns(matrix: csr_array, features: Hashes, min_count: int) -> tup
     return matrix, features[kept]
 
 
-def fit(rows: Rows, problems: Sequence[Problem], recipe: Tree, workers: int, title: str) -> Tree:
-    """The packed weights of one SVM a problem."""
+def fit(rows: Rows, used: Mask, positive: Mask, recipe: Tree, workers: int) -> Tree:
+    """The packed weights of an SVM for each class, and of any network, whose scores are added to theirs."""
     matrix, features = sparse_matrix(rows, recipe["min_count"])
-    solutions = solve(matrix, problems, recipe["cost"], recipe["tolerance"], workers)
+    problems = [Problem(ints(np.flatnonzero(u)), p[u]) for u, p in zip(used.T, positive.T, strict=True)]
     columns, values = [], []
-    for weights in track(solutions, title, len(problems)):
+    for weights in solve(matrix, problems, recipe["cost"], recipe["tolerance"], workers):
         columns.append(np.flatnonzero(np.abs(weights) >= recipe["min_weight"]))
-        values.append(weights[columns[-1]])
+        values.append(weights[columns[-1]] * np.float32(recipe["weight"]))
     classes = ints(np.repeat(np.arange(len(problems)), [len(kept) for kept in columns]))
     buckets, entries, step = pack_weights(features[np.concatenate(columns)], classes, np.concatenate(values))
-    return {"buckets": buckets, "entries": entries, "step": step}
+    stored = {"buckets": buckets, "entries": entries, "step": step}
+    if recipe["network"] and len(features) and len(problems) > 1:
+        stored["network"] = fit_network(matrix, features, used, positive, recipe["network"])
+    return stored

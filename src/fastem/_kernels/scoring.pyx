@@ -1,7 +1,7 @@
 """Where a candidate's features go: into a row of a sparse matrix, or into a sum of weights."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, int64_t, uint32_t
 from libcpp.vector cimport vector
 
 import numpy as np
@@ -11,6 +11,7 @@ from fastem._kernels.hashing cimport Index, expect
 
 # An entry is one weight: 12 check bits of its feature, 10 bits of class, and a signed 10-bit value.
 MAX_CLASSES = 1024
+NETWORK_LANES = LANES
 
 
 cdef class Sink:
@@ -94,16 +95,88 @@ def pack_weights(features, classes, values):
 
 
 @cython.final
+cdef class Network:
+    """One hidden layer. A feature's row is a check byte, then its weight for each other lane in units of `step`.
+
+    `outputs` has a row a lane, and the first holds the biases.
+    """
+
+    cdef const int8_t[:, ::1] rows
+    cdef const float[:, ::1] outputs
+    cdef int shift
+    cdef float step
+
+    def __init__(self, const int8_t[:, ::1] rows, const float[:, ::1] outputs, float step):
+        cdef Py_ssize_t size = rows.shape[0]
+        if size < 2 or size & (size - 1) or rows.shape[1] != LANES or outputs.shape[0] != LANES:
+            raise ValueError("a network has the wrong shape")
+        self.rows, self.outputs, self.step, self.shift = rows, outputs, step, 65 - int(size).bit_length()
+
+    cdef void score(self, const hash_t* features, const Run* runs, int count, float* scores) noexcept nogil:
+        """Add each class's score, such that NONE's and the best other's lie equally far from 0."""
+        cdef const int8_t* rows = &self.rows[0, 0]
+        cdef const int8_t* row
+        cdef int classes = <int>self.outputs.shape[1], run, i, lane, start = 0
+        cdef int16_t[LANES] sums
+        cdef float[LANES] hidden
+        cdef float middle = -1e30
+        cdef int16_t mask
+        for i in range(runs[count - 1].end):
+            prefetch(rows + LANES * (features[i] >> self.shift))
+        for lane in range(LANES):
+            hidden[lane] = 0
+        for run in range(count):
+            while start < runs[run].end:
+                for lane in range(LANES):
+                    sums[lane] = 0
+                for i in range(start, min(runs[run].end, start + 256)):  # more could overflow
+                    row = rows + LANES * (features[i] >> self.shift)
+                    mask = -<int16_t>(row[0] == <int8_t>(features[i] >> 32))
+                    for lane in range(LANES):
+                        sums[lane] += row[lane] & mask
+                for lane in range(LANES):
+                    hidden[lane] += runs[run].value * self.step * sums[lane]
+                start = min(runs[run].end, start + 256)
+        hidden[0] = 1
+        for lane in range(LANES):
+            if hidden[lane] > 0:
+                for i in range(classes):
+                    scores[i] += hidden[lane] * self.outputs[lane, i]
+        for i in range(1, classes):
+            middle = max(middle, scores[i])
+        middle = (middle + scores[0]) / 2
+        for i in range(classes):
+            scores[i] -= middle
+
+
+def network_slots(features, int bits):
+    """The row of each feature in a network's table."""
+    return features >> np.uint64(64 - bits)
+
+
+def pack_network(features, weights, int bits):
+    """The rows and step of a `Network`, for features that have a slot each."""
+    step = float(np.float32(np.abs(weights[:, 1:]).max(initial=1e-6) / 127))
+    rows, slots = np.zeros((1 << bits, LANES), np.int8), network_slots(features, bits)
+    rows[slots, 0] = (features >> np.uint64(32)).astype(np.int8)
+    rows[slots, 1:] = np.rint(weights[:, 1:] / step)
+    return rows, step
+
+
+@cython.final
 cdef class Scores(Sink):
     """Scores each candidate for each class."""
 
     cdef Weights weights
+    cdef Network network
     cdef vector[float] scores
     cdef vector[int32_t] sums  # whole numbers, so that no order of adding matters
     cdef vector[uint32_t] ranges
 
-    def __init__(self, Weights weights):
-        self.weights = weights
+    def __init__(self, Weights weights, Network network=None):
+        if network is not None and network.outputs.shape[1] != weights.classes:
+            raise ValueError("a network has the wrong number of classes")
+        self.weights, self.network = weights, network
         self.sums.resize(weights.classes)
 
     cdef int take(self, const hash_t* features, const Run* runs, int count) except -1 nogil:
@@ -118,6 +191,8 @@ cdef class Scores(Sink):
         cdef float unit
         self.scores.resize(self.scores.size() + classes)
         scores = &self.scores[self.scores.size() - classes]
+        if self.network is not None:
+            self.network.score(features, runs, count, scores)
         if self.ranges.size() < 2 * <size_t>total:
             self.ranges.resize(2 * total)
         ranges = self.ranges.data()
