@@ -19,6 +19,7 @@ COMMANDS = (
     "train-syntax",
     "evaluate",
     "compare",
+    "ceilings",
     "stats",
     "info",
     "serve",

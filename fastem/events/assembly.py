@@ -29,7 +29,9 @@ _SITE, _SITE_OWNER = "Site", "Theme"
 
 
 class _Structure(NamedTuple):
-    links: set[int]
+    links: list[int]
+    meaning: set[tuple[int, int]]
+    """Its roles and their nodes, where an alias counts as what it stands for."""
     score: float
     modifiers: list[bool]
     row: int
@@ -60,11 +62,11 @@ class Assembler:
         self._children: dict[int, set[int]] = defaultdict(set)
         rows, modifiers = detected.structures.rows[detected.accepted].tolist(), detected.modifiers.tolist()
         scores = _scores(detected.margins, curves.get("event"))
+        names = self._aliases() if context.settings.get("merge_aliases") else {}
         for row in (-detected.margins).argsort(kind="stable").tolist():
-            trigger, *links = rows[row]
-            self._consider(
-                trigger, _Structure({link for link in links if link >= 0}, scores[row], modifiers[row], row)
-            )
+            trigger, *links = [number for number in rows[row] if number >= 0]
+            meaning = {(role, names.get(node, node)) for _, node, role in map(self._links.__getitem__, links)}
+            self._consider(trigger, _Structure(links, meaning, scores[row], modifiers[row], row))
         self._targets: dict[int, Sequence[Entity | Event]] = {}
         self._free_ids: dict[int, Iterator[str]] = {}
         self.origins: list[tuple[Event, int]] = []
@@ -75,11 +77,24 @@ class Assembler:
         for trigger in sorted(self._structures):
             self._resolve(trigger, 0)
 
+    def _aliases(self) -> dict[int, int]:
+        """For an entity that fills the brackets after another of its type, that other."""
+        found = {}
+        for node in {link[TARGET] for link in self._links if self._given[link[TARGET]] >= 0} - {0}:
+            text, start, end = self._documents[self._owners[node]].text, self._starts[node], self._ends[node]
+            if (
+                text[end : end + 1] == ")"
+                and (self._owners[node - 1], self._types[node - 1]) == (self._owners[node], self._types[node])
+                and text[self._ends[node - 1] : start].strip() == "("
+            ):
+                found[node] = node - 1
+        return found
+
     def _consider(self, trigger: int, structure: _Structure) -> None:
         """Keep a structure unless it conflicts with one kept before, which is a better one."""
         # "A binds B" and "A binds" are rival readings.
         for other in self._structures[trigger] if self._exclusive else ():
-            if structure.links <= other.links or structure.links >= other.links:
+            if structure.meaning <= other.meaning or structure.meaning >= other.meaning:
                 return
         children = {node for link in structure.links if self._is_trigger[node := self._links[link][TARGET]]}
         below, frontier = set(children), children
@@ -116,7 +131,7 @@ class Assembler:
         document, start, end = self._documents[self._owners[node]], self._starts[node], self._ends[node]
         trigger, name = Trigger(start, end, document.text[start:end]), self._schema.names[self._types[node]]
         events: list[Event] = []
-        for links, own, flags, row in self._structures.get(node, ()):
+        for links, _, own, flags, row in self._structures.get(node, ()):
             roles, nodes = self._arguments(links)
             if not all(self._resolve(other, depth + 1) for other in nodes if self._is_trigger[other]):
                 continue
@@ -138,7 +153,7 @@ class Assembler:
                 self.origins.append((events[-1], row))
         return events
 
-    def _arguments(self, links: set[int]) -> tuple[list[str], list[int]]:
+    def _arguments(self, links: list[int]) -> tuple[list[str], list[int]]:
         """A structure's roles, numbered where they repeat, and the nodes that fill them."""
         ordered = sorted(
             (self._ranks[role], role, node) for _, node, role in map(self._links.__getitem__, links)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import singledispatchmethod
+from itertools import islice, product
 
 import numpy as np
 
 from fastem._kernels.graph import Graph
 from fastem._kernels.hashing import join_hashes
 from fastem.arrays import Hashes, Ints, Mask, ints
-from fastem.document import Document, Entity, Event, base_role
+from fastem.document import Document, Entity, Event, Trigger, base_role
 from fastem.events.detectors import (
     HEAD,
     ROLE,
@@ -30,6 +31,12 @@ from fastem.events.schema import SPAN, TRIGGER, Schema
 
 Structure = tuple[int, frozenset[tuple[int, int]]]
 """A trigger, and pairs of a role and a node."""
+MOST_READINGS = 64
+"""Of one event, by its arguments' equivalent names."""
+
+
+def _mention(span: Trigger | Entity, offset: int, number: int) -> tuple[int, int, int]:
+    return offset + span.start, offset + span.end, number
 
 
 class Gold:
@@ -40,22 +47,17 @@ class Gold:
         mentions: dict[int, tuple[int, int, int]] = {}
         for offset, document in zip(pieces.batch.documents.tolist(), documents, strict=False):
             for event in document.events:
-                span = event.trigger
-                mentions[id(event)] = (
-                    offset + span.start,
-                    offset + span.end,
-                    schema.numbers[TRIGGER, event.type],
+                mentions[id(event)] = _mention(
+                    event.trigger, offset, schema.numbers.get((TRIGGER, event.type), -1)
                 )
                 for target in (argument.target for argument in event.arguments):
                     if isinstance(target, Entity) and not target.given:
-                        mentions[id(target)] = (
-                            offset + target.start,
-                            offset + target.end,
-                            schema.numbers[SPAN, target.type],
+                        mentions[id(target)] = _mention(
+                            target, offset, schema.numbers.get((SPAN, target.type), -1)
                         )
         starts, ends, types = ints(list(mentions.values())).reshape(-1, 3).T
         firsts, lasts = pieces.locate(starts, ends)
-        found = firsts <= lasts
+        found = (firsts <= lasts) & (types >= 0)
         rows = np.column_stack([graph.span_heads(firsts, lasts), firsts, lasts, types])[found]
         self.nodes: Ints = ints(np.unique(rows, axis=0))
         """The triggers and predicted spans, as rows sorted by head."""
@@ -68,18 +70,24 @@ class Gold:
         self._events: dict[Structure, set[str]] = defaultdict(set)
         self.unaided: set[int] = set()
         """The heads of the events that need neither a given entity nor another event."""
-        for event in (event for document in documents for event in document.events if id(event) in keys):
-            self._add(event, keys)
+        for document in documents:
+            given = {entity.id: keys[id(entity)] for entity in document.entities if id(entity) in keys}
+            groups = [[given[name] for name in group if name in given] for group in document.equivalences]
+            aliases = {key: group for group in groups for key in group}
+            for event in (event for event in document.events if id(event) in keys):
+                self._add(event, keys, aliases)
 
-    def _add(self, event: Event, keys: dict[int, int]) -> None:
+    def _add(self, event: Event, keys: dict[int, int], aliases: dict[int, list[int]]) -> None:
+        """An annotator picks one of an entity's equivalent names, but the others are no less right."""
         roles = self._schema.roles
-        arguments = {
-            (roles.index(base_role(a.role)), keys[id(a.target)])
+        choices = [
+            [(roles.index(role), alias) for alias in aliases.get(keys[id(a.target)], [keys[id(a.target)]])]
             for a in event.arguments
-            if id(a.target) in keys
-        }
-        self._links.update((keys[id(event)], target, role) for role, target in arguments)
-        self._events[keys[id(event)], frozenset(arguments)].update(event.modifiers)
+            if id(a.target) in keys and (role := base_role(a.role)) in roles
+        ]
+        self._links.update((keys[id(event)], target, role) for own in choices for role, target in own)
+        for arguments in islice(product(*choices), MOST_READINGS):
+            self._events[keys[id(event)], frozenset(arguments)].update(event.modifiers)
         if all(isinstance(a.target, Entity) and not a.target.given for a in event.arguments):
             self.unaided.add(keys[id(event)] // len(self._schema.names))
 
@@ -141,7 +149,10 @@ class Gold:
     @answers.register
     def _(self, detector: HedgeDetector) -> tuple[Mask, Hashes]:
         structures = self._structures(detector.structures, detector.structures.rows[detector.accepted])
-        labels = [[label in self._events[structure] for label in detector.labels] for structure in structures]
+        labels = [
+            [label in self._events.get(structure, ()) for label in detector.labels]
+            for structure in structures
+        ]
         return np.array(labels, bool).reshape(len(structures), len(detector.labels)), np.zeros(
             len(labels), np.uint64
         )
