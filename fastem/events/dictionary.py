@@ -71,8 +71,8 @@ class TriggerDictionary(Dictionary):
         own = self.classes(pieces.keys[chosen])
         return np.where(own, own, self._families.classes(pieces.families[chosen]))
 
-    def candidates(self, pieces: Pieces) -> tuple[Ints, Ints]:
-        """The candidate pieces, and their sentences.
+    def candidates(self, pieces: Pieces) -> Ints:
+        """The candidate pieces.
 
         Only a sentence with an entity, or with a word that makes events without one, can hold an event.
         """
@@ -81,5 +81,4 @@ class TriggerDictionary(Dictionary):
         promising = np.zeros(len(pieces.sentences), bool)
         promising[owners(pieces.sentences, pieces.entity_spans[:, 0])] = True
         promising[sentences[self._alone.find_all(pieces.keys[found]) >= 0]] = True
-        kept = promising[sentences]
-        return ints(found[kept]), ints(np.flatnonzero(np.bincount(sentences[kept])))
+        return ints(found[promising[sentences]])

@@ -7,12 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from fastem._kernels.hashing import hash_text
-from fastem.arrays import Floats, Mask
+from fastem.arrays import Floats, Mask, ints
 from fastem.document import Document
 from fastem.events.detectors import PLACES, Context, Detected, Detector, Judge, detect
 from fastem.events.dictionary import Dictionary, TriggerDictionary
 from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema
+from fastem.events.screen import TrainedScreen
 from fastem.learning.classifier import Classifier
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
@@ -34,6 +35,7 @@ class Extractor:
         self.schema = Schema(stored["schema"])
         self.settings: Tree = stored["settings"]
         self._triggers, self._cues = TriggerDictionary(stored["triggers"]), Dictionary(stored["cues"])
+        self.screen = TrainedScreen(stored["screen"], self._triggers) if "screen" in stored else None
         self.classifiers: dict[str, Classifier] = {
             name: Classifier(
                 stored["detectors"][name], places, [adviser.classifiers[name] for adviser in advisers]
@@ -52,7 +54,9 @@ class Extractor:
     ) -> Detected:
         """The structures in documents whose entities are given. An ``oracle`` may overrule the detectors."""
         pieces = Pieces(documents, batch, self.schema, names)
-        words, sentences = self._triggers.candidates(pieces)
+        words = self._triggers.candidates(pieces)
+        if self.screen is not None:
+            words = words[self.screen.scores(pieces, words) > self.settings["thresholds"]["screen"]]
 
         def judge(detector: Detector) -> tuple[Floats, Mask]:
             domains = None if domain is None else np.full(len(detector.heads), hash_text(domain), np.uint64)
@@ -60,6 +64,6 @@ class Extractor:
                 detector, self.classifiers[detector.name].scores(detector.describe, domains), self.settings
             )
 
-        graph = pieces.graph(analyser, sentences)
+        graph = pieces.graph(analyser, ints(np.flatnonzero(np.diff(words.searchsorted(pieces.sentences)))))
         context = Context(pieces, graph, self.schema, self._triggers, self._cues, self.settings)
         return detect(context, words, judge if oracle is None else oracle(context, judge))

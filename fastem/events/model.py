@@ -36,6 +36,12 @@ class EventModel:
 
     def detector(self, analyser: Analyser, domain: str | None) -> Callable[..., Detected]:
         """``Extractor.detect`` for a domain, which still needs some documents and their batch."""
+        extractor, adapted = self.extractor(domain), self.stored["method"] == "easyadapt"
+        domain = (domain or self.domains[0]) if adapted else None
+        return partial(extractor.detect, analyser=analyser, names=self.stored["entity_names"], domain=domain)
+
+    def extractor(self, domain: str | None) -> Extractor:
+        """The one that serves a domain."""
         if domain is None and len(self.domains) == 1:
             domain = self.domains[0]
         if domain is not None and not self.domains:
@@ -45,10 +51,9 @@ class EventModel:
                 "this model depends on the domain" if domain is None else f"there is no domain {domain!r}"
             )
             raise FastemError(f"{problem}; give --domain (domain=) one of: {', '.join(self.domains)}")
-        adapted = self.stored["method"] == "easyadapt"
-        extractor = self._extractors[0 if adapted or domain is None else self.domains.index(domain)]
-        names = self.stored["entity_names"]
-        return partial(extractor.detect, analyser=analyser, names=names, domain=domain if adapted else None)
+        return self._extractors[
+            0 if domain is None or len(self._extractors) == 1 else self.domains.index(domain)
+        ]
 
     def info(self) -> Tree:
         """The method, the corpora, and the vocabulary, with each event type's number of training examples."""

@@ -70,7 +70,7 @@ class Pieces:
         self.entities = [entities[i] for i in order[found].tolist()]
         self.entity_spans = ints(np.column_stack([firsts, lasts])[found])
         self.entity_types = ints(types[found])
-        self._type_hashes = schema.table[self.entity_types, 0]
+        self.entity_hashes = schema.table[self.entity_types, 0]
 
     def locate(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
         """Each span's first and last piece, within one sentence. Mere white space ends before it starts."""
@@ -95,7 +95,7 @@ class Pieces:
             hash_texts(parse.label_names),
             functions,
             self.entity_spans,
-            self._type_hashes,
+            self.entity_hashes,
         )
 
     def warn(self, pieces: Ints, message: str) -> None:

@@ -11,7 +11,7 @@ from fastem._kernels.features import Features
 from fastem._kernels.hashing import hash_texts
 from fastem._kernels.scoring import MAX_CLASSES, Rows
 from fastem._kernels.templates import Templates
-from fastem.arrays import Floats, Mask, ints
+from fastem.arrays import Floats, Ints, Mask, ints
 from fastem.corpora import Config, Corpus
 from fastem.errors import FastemError
 from fastem.events.detectors import PLACES, Context, Detector, TriggerDetector, detect
@@ -22,6 +22,7 @@ from fastem.events.lexicon import learn_triggers
 from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema, learn_schema
 from fastem.events.scopes import Scopes
+from fastem.events.screen import Screen
 from fastem.learning.classifier import Classifier, advice
 from fastem.learning.one_vs_rest import fit
 from fastem.storage import Tree
@@ -97,7 +98,7 @@ class Trainer:
 
     def train(self) -> Tree:
         """The stored form of the extractor."""
-        detect(self.context, self.context.triggers.candidates(self.context.pieces)[0], self._learn)
+        detect(self.context, self.context.triggers.candidates(self.context.pieces), self._learn)
         return self._stored
 
     def _learn(self, detector: Detector) -> tuple[Floats, Mask]:
@@ -114,6 +115,7 @@ class Trainer:
             used[:, 1:] &= detector.allowed
         if isinstance(detector, TriggerDetector):
             self._inherit(positive[:, 1:], used[:, 1:])
+            self._learn_screen(detector.heads, used[:, :1], ~positive[:, :1])
 
         rows = Rows()
         templates = Templates(recipe["templates"].values(), PLACES[detector.name])
@@ -129,6 +131,11 @@ class Trainer:
         margins = weigh(detector, scores, self.context.settings)[0]
         passed = margins > recipe["training_threshold"]
         return margins, labels | detector.settle(margins, passed)
+
+    def _learn_screen(self, words: Ints, used: Mask, positive: Mask) -> None:
+        recipe, rows = self._setup.recipe["svm"] | self._setup.recipe["screen"], Rows()
+        Screen(recipe["templates"], self.context.triggers).describe(self.context.pieces, words, rows)
+        self._stored["screen"] = {"templates": recipe["templates"], **fit(rows, used, positive, recipe, 1)}
 
     def _inherit(self, positive: Mask, used: Mask) -> None:
         """Count each type's positives for its ancestors too."""

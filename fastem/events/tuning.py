@@ -54,20 +54,23 @@ def tuned(
 ) -> Tree:
     """The ``events`` part with the settings that served best on the folds, given each fold's own part."""
     recipe, thresholds = setup.recipe["tuning"], setup.recipe["settings"]["thresholds"]
-    lenient = thresholds | {"structure": recipe["shortlist"]}
     scopes = [
         Scope.of(c.documents, c.scope, partial=c.partial_scope, groups=setup.config.groups)
         if len(corpora) > 1
         else None
         for c in corpora
     ]
-    trials = [
-        trial
-        for own, fold in tried
-        for trial in run_trials(
-            EventModel(with_settings(own, thresholds=lenient)), analyser, fold.held, scopes
+
+    def run(**changes: float) -> list[Trial]:
+        models = (
+            (EventModel(with_settings(own, thresholds=thresholds | changes)), fold) for own, fold in tried
         )
-    ]
+        return [trial for model, fold in models for trial in run_trials(model, analyser, fold.held, scopes)]
+
+    passing = np.sort(np.concatenate([trial.screen_scores() for trial in run()]))
+    if lost := int(recipe["screened_out"] * len(passing)):
+        thresholds = thresholds | {"screen": round(float(passing[lost - 1]), 3)}
+    lenient, trials = thresholds | {"structure": recipe["shortlist"]}, run(structure=recipe["shortlist"])
     gold = [event for trial in trials for document in trial.gold for event in document.events]
     margins, ranker = [trial.detected.margins for trial in trials], None
     outcome = _best_threshold(_judge(trials, margins, -np.inf, np.inf)[1], "event", len(gold))
