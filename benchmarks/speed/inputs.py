@@ -50,7 +50,7 @@ class Bench:
             "pubmed": self.pubmed.name,
             "records": self.records,
             "rounds": self.rounds,
-            "seconds": self.seconds,
+            "seconds of load": self.seconds,
         }
 
 

@@ -15,6 +15,7 @@ from fastem.render.listing import listing
 from fastem.render.page import fragment, page
 
 DOCUMENTS = 50
+LABEL = 'class="fe-label'
 CRITERIA = ("full", "ge-task1", "entities")
 
 
@@ -29,8 +30,8 @@ def works(bench: Bench, gold: list[Document], found: list[Document]) -> dict[str
         ),
         "compare": lambda: fastem.compare(gold, gold, found).difference,
         "stats": lambda: fastem.stats(gold).corpora,
-        "render a page": lambda: sum(map(len, page(found))),
-        "render for a notebook": lambda: sum(len(fragment(document)) for document in found),
+        "render a page": lambda: sum(piece.count(LABEL) for piece in page(found)),
+        "render for a notebook": lambda: sum(fragment(document).count(LABEL) for document in found),
         "render a listing": lambda: sum(len(line) for document in found for line in listing(document)),
         "rows for pandas": lambda: len(fastem.rows(found)),
     }

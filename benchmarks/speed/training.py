@@ -7,6 +7,8 @@ from functools import partial
 from inspect import signature
 from typing import Any
 
+from joblib.externals.loky import get_reusable_executor
+
 import fastem
 from benchmarks.common import PAPER, events
 from benchmarks.speed import inputs
@@ -34,6 +36,8 @@ def check_learned(model: Model, documents: list[Document]) -> None:
 def train(corpora: list[Corpus], clock: Clock = CPU, **options: Any) -> float:
     """The seconds in which events are learned, with no recogniser."""
     model, taken = timed(partial(fastem.train, corpora, ner=False, **options), clock)
+    if options.get("workers", 1) > 1:  # or a spawned process would wait minutes for them at its exit
+        get_reusable_executor().shutdown()
     check_learned(model, corpora[0].documents)
     return taken
 
