@@ -31,8 +31,8 @@ def draw(results: Results, earlier: Results, path: Path) -> None:
     grid = picture.add_gridspec(len(panels) or 1, height_ratios=heights or None)
     for place, (name, table) in enumerate(panels):
         axes, figures = picture.add_subplot(grid[place]), bars(table)
-        drawn = axes.barh([f.name for f in figures], [length(f, f.value) for f in figures], color="#8db6dc")
-        axes.bar_label(drawn, [number(f.value) for f in figures], padding=5)
+        labels = [f"{f.name}: {number(f.value)}" for f in figures]
+        axes.barh(labels, [length(f, f.value) for f in figures], color="#8db6dc")
         olds = [before.get((name, table.title, f.name, f.unit)) for f in figures]
         for label, colour, marker, values in (
             ("Floor", "firebrick", "|", [f.floor for f in figures]),
@@ -44,6 +44,5 @@ def draw(results: Results, earlier: Results, path: Path) -> None:
                 axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
         axes.set_title(table.title + (" (smoke run)" if results[name].settings["quick"] else ""), loc="left")
         axes.set(xlabel=table.charted, ylim=(len(figures) - 0.4, -0.6))
-        axes.margins(x=0.1)
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "fastem"}):
         picture.savefig(path, metadata={"Date": None})

@@ -93,8 +93,8 @@ def test_the_chart_shows_the_chosen_figures(tmp_path):
     }
     chart.draw(now, {"a": section(START)}, path := tmp_path / "chart.svg")
     words = {text.strip() for text in ElementTree.parse(path).getroot().itertext()}
-    assert {"start", "speed", "shown", "Floor", "Target", "Earlier", "Title (smoke run)"} <= words
-    assert "hidden" not in words
+    assert {"start: 0.4", "speed: 10", "shown: 1", "Floor", "Target", "Earlier", "Title (smoke run)"} <= words
+    assert "hidden: 2" not in words
 
 
 def test_work_that_was_not_done_is_an_error():
