@@ -33,7 +33,9 @@ from fastem.entities.units import Units
 from fastem.events import assembly, detectors, pieces, training
 from fastem.formats.mentions import add_entity
 from fastem.inputs import batches, prepare
+from fastem.learning import one_vs_rest
 from fastem.learning.classifier import Classifier
+from fastem.learning.liblinear import solve
 from fastem.recipes import read_recipe
 from fastem.storage import Tree
 from fastem.syntax.batch import Batch
@@ -95,10 +97,7 @@ def count_look_ups() -> tuple[Counter[tuple[str, int]], Counter[tuple[str, int]]
     stored: dict[object, Tree] = {}
 
     def note(stage: str, model: Tree, low: int, high: int | None = None) -> None:
-        key = (
-            stage,
-            sum(model[name].nbytes for name in ("weights", "buckets", "entries", "records") if name in model),
-        )
+        key = stage, sum(value.nbytes for value in model.values() if isinstance(value, np.ndarray))
         fewest[key] += int(low)
         most[key] += int(low if high is None else high)
 
@@ -131,7 +130,8 @@ def count_look_ups() -> tuple[Counter[tuple[str, int]], Counter[tuple[str, int]]
 
     def detect(call: Callable[[], Any], classifier: Classifier, describe: Any, *_: object) -> Any:
         describe(Features(classifier._templates, rows := Rows()))
-        note(DETECTORS[describe.__self__.name], stored[classifier], len(rows.arrays()[1]))
+        for table in filter(None, (stored[classifier], stored[classifier].get("network"))):
+            note(DETECTORS[describe.__self__.name], table, len(rows.arrays()[1]))
         return call()
 
     _wrap(Member, "__init__", keep)
@@ -159,26 +159,40 @@ class Lesson(NamedTuple):
     cost: float
     tolerance: float
     fit: Callable[[], object]
-    """Learns it as fastem does, and returns the number of weights."""
+    """Learns its SVMs as fastem does, and returns the number of weights."""
 
 
 def collect_lessons() -> dict[str, Lesson]:
-    """The last lesson of each detector that is trained from now on."""
-    lessons = {}
+    """The last lesson of each detector that this process trains from now on."""
+    lessons, current = {}, dict[str, Any]()
+    sparse_matrix = one_vs_rest.sparse_matrix
 
-    def fit(call: Callable[[], Any], rows: Rows, problems: Any, recipe: Tree, _: int, title: str) -> Any:
-        (values, columns, starts), features = rows.arrays(), rows.features()
-        lessons[title] = Lesson(
-            csr_array((values, columns, starts), (len(starts) - 1, len(features))),
-            features,
-            [(problem.rows, problem.positive) for problem in problems],
-            recipe["cost"],
-            recipe["tolerance"],
-            lambda: len(call()["entries"]),
-        )
+    def learn(call: Callable[[], Any], _: object, detector: detectors.Detector) -> Any:
+        current["name"] = DETECTORS[detector.name]
         return call()
 
-    _wrap(training, "fit", fit)
+    def gather(call: Callable[[], Any], rows: Rows, min_count: int) -> Any:
+        current.update(rows=rows, min_count=min_count)
+        return call()
+
+    def note(
+        call: Callable[[], Any], _: object, problems: Any, cost: float, tolerance: float, *__: int
+    ) -> Any:
+        rows, min_count = current["rows"], current["min_count"]
+
+        def fit() -> int:
+            solutions = solve(sparse_matrix(rows, min_count)[0], problems, cost, tolerance, 1)
+            return int(sum(map(np.count_nonzero, solutions)))
+
+        (values, columns, starts), features = rows.arrays(), rows.features()
+        matrix = csr_array((values, columns, starts), (len(starts) - 1, len(features)))
+        pairs = [(problem.rows, problem.positive) for problem in problems]
+        lessons[current["name"]] = Lesson(matrix, features, pairs, cost, tolerance, fit)
+        return call()
+
+    _wrap(training.Trainer, "_learn", learn)
+    _wrap(one_vs_rest, "sparse_matrix", gather)
+    _wrap(one_vs_rest, "solve", note)
     return lessons
 
 
