@@ -17,7 +17,7 @@ from fastem.document import (
 )
 from fastem.errors import FormatError
 from fastem.formats.source import BOM, Source, read_file
-from fastem.formats.spans import Fragments, covered_text, excerpt, extent, other_countings
+from fastem.formats.spans import Fragments, covered_text, excerpt, extent, likely_cause, other_countings
 
 _Line = tuple[str, int, str, str, str]
 """The file, the line number and the three columns: id, body and free text."""
@@ -36,7 +36,10 @@ _ANSWER_KINDS = ("E", "R", "*")
 
 
 class AnnotationParser:
-    """Collects a document's annotation files, then resolves their references, which may point forwards."""
+    """Collects a document's annotation files, then resolves their references, which may point forwards.
+
+    A thorough reading goes on past a bad line, and says nothing of the lines that merely depend on it.
+    """
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -50,6 +53,7 @@ class AnnotationParser:
             raise FormatError(min(source.companions.values()), None, "there is no .txt file beside it")
         self._document = Document(source.name, text)
         self._ids: set[str] = set()
+        self._faulty: set[str] = set()
         self._spans: dict[str, Entity] = {}
         self._events: dict[str, Event] = {}
         self._triggers: dict[str, Trigger] = {}
@@ -83,15 +87,21 @@ class AnnotationParser:
                 if kind == "E" and given is not True:
                     unwanted.update(body.partition(":")[2].split()[:1])
                 continue
+            name = name.rstrip()
             if kind not in _SHAPES:
                 cause = f"{excerpt(line)} is no annotation: an id starts with one of {' '.join(_SHAPES)}"
-                raise FormatError(path, number, cause)
-            name = name.rstrip()
+                self._source.flag(FormatError(path, number, cause))
+                continue
             if not tab or " " in name:
-                raise FormatError(path, number, f"expected a tab after the id in {excerpt(line)}")
+                self._source.flag(FormatError(path, number, f"expected a tab after the id in {excerpt(line)}"))
+                self._faulty.add(line.split()[0])
+                continue
             if name in ids and kind != "*":
-                raise FormatError(path, number, f"the id {name} is used twice")
+                self._source.flag(FormatError(path, number, f"the id {name} is used twice"))
+                continue
             ids.add(name)
+            if self._source.thorough:
+                self._source.places[tuple(body.split()[1:]) if kind == "*" else name] = path, number
             lines = span_lines if kind == "T" else self._event_lines if kind == "E" else self._other_lines
             lines.append((path, number, name, body, text))
         if unwanted:
@@ -119,19 +129,31 @@ class AnnotationParser:
         return document
 
     def _locate(self, lines: list[_Line]) -> list[Entity]:
-        """The spans of one file, under the first way of counting offsets that fits them all."""
+        """The spans of one file, under the way of counting offsets that fits the most of them."""
         text = self._document.text
-        try:
-            return _parse_spans(lines, text, None)
-        except FormatError as error:
-            errors = [error]
-        for counting in other_countings(text, self._had_bom):
-            try:
-                return _parse_spans(lines, text, counting)
-            except FormatError as error:
-                errors.append(error)
-        # The counting that fits the most lines is the file's own, so its first failure is the real fault.
-        raise max(errors, key=lambda error: error.line or 0)
+        spans, faults = _parse_spans(lines, text, None)
+        recounted = False
+        for counting in other_countings(text, self._had_bom) if faults else ():
+            attempt = _parse_spans(lines, text, counting)
+            if len(attempt[1]) < len(faults):
+                (spans, faults), recounted = attempt, True
+        for line, fault in faults:
+            start = line[3].split()[1:2]
+            if not recounted and start and start[0].isdecimal() and len(start[0]) < 10:
+                cause = fault.cause + likely_cause(text, int(start[0]), line[4].strip())
+                fault = FormatError(fault.path, fault.line, cause)
+            self._flag(line, fault)
+        return spans
+
+    def _flag(self, line: _Line, fault: FormatError) -> None:
+        self._faulty.add(line[2])
+        self._source.flag(fault)
+
+    def _dangling(self, line: _Line, target: str, wanted: str) -> None:
+        if target not in self._faulty:
+            cause = f"{line[2]} refers to {target!r}, but no {wanted} has that id"
+            self._source.flag(FormatError(line[0], line[1], cause))
+        self._faulty.add(line[2])
 
     def _link_events(self) -> set[str]:
         """Build the events, and return the ids that fill their arguments."""
@@ -141,31 +163,35 @@ class AnnotationParser:
             words = line[3].split()
             event_type, _, trigger_id = words[0].rpartition(":") if words else ("", "", "")
             if not event_type or line[4].strip():
-                raise _malformed(line)
+                self._flag(line, _malformed(line))
+                continue
+            arguments: list[Argument] = []
+            pending.append((line, arguments, words[1:]))
             span = spans.get(trigger_id)
             if span is None:
-                raise _dangling(line, trigger_id, "text span")
+                self._dangling(line, trigger_id, "text span")
+                continue
             if span.type != event_type:
                 cause = f"{line[2]} has the type {event_type}, but its trigger {span.id} has {span.type}"
-                raise FormatError(line[0], line[1], cause)
+                self._flag(line, FormatError(line[0], line[1], cause))
             trigger = triggers.get(trigger_id)
             if trigger is None:
                 trigger = Trigger(span.start, span.end, span.text, trigger_id, span.fragments)
                 triggers[trigger_id] = trigger
-            event = events[line[2]] = Event(line[2], event_type, trigger)
-            pending.append((line, event.arguments, words[1:]))
+            events[line[2]] = Event(line[2], event_type, trigger, arguments)
         fillers = set()
         for line, arguments, words in pending:
             for word in words:
                 role, _, name = word.rpartition(":")
                 if not role:
-                    raise _malformed(line)
-                target = spans.get(name) or events.get(name)
-                if target is None:
-                    raise _dangling(line, name, "entity or event")
+                    self._flag(line, _malformed(line))
+                    break
+                if (target := spans.get(name) or events.get(name)) is None:
+                    self._dangling(line, name, "entity or event")
+                    continue
                 fillers.add(name)
                 arguments.append(Argument(role, target))
-        self._document.events = list(events.values())
+        self._document.events = [event for name, event in events.items() if name not in self._faulty]
         return fillers
 
     def _add_relation(self, line: _Line, targets: set[str]) -> None:
@@ -173,11 +199,11 @@ class AnnotationParser:
         symmetric = name[0] == "*"
         arguments = [word.rpartition(":")[::2] for word in words[1:]]
         if not arguments or any(bool(role) == symmetric for role, _ in arguments):
-            raise _malformed(line)
-        for _, target in arguments:
-            if target not in targets:
-                raise _dangling(line, target, "annotation")
-        if symmetric and words[0] == "Equiv":
+            self._flag(line, _malformed(line))
+        elif missing := [target for _, target in arguments if target not in targets]:
+            for target in missing:
+                self._dangling(line, target, "annotation")
+        elif symmetric and words[0] == "Equiv":
             self._document.equivalences.append(words[1:])
         else:
             self._document.relations.append(Relation("" if symmetric else name, words[0], arguments))
@@ -188,11 +214,12 @@ class AnnotationParser:
         value = words[2].rstrip() if len(words) == 3 else ""
         kind, text = name[0], text.rstrip()
         if len(words) < 2 or (not value if kind == "N" else value if kind == "#" else text):
-            raise _malformed(line)
+            self._flag(line, _malformed(line))
+            return
         label, target = words[:2]
         if target not in targets:
             if self._source.answers:
-                raise _dangling(line, target, "annotation")
+                self._dangling(line, target, "annotation")
         elif kind == "N":
             self._document.normalisations.append(Normalisation(name, label, target, value, text))
         elif kind == "#":
@@ -203,8 +230,10 @@ class AnnotationParser:
             self._events[target].modifiers.append(label)
 
 
-def _parse_spans(lines: list[_Line], text: str, counting: Callable[[int], int] | None) -> list[Entity]:
-    spans = []
+def _parse_spans(
+    lines: list[_Line], text: str, counting: Callable[[int], int] | None
+) -> tuple[list[Entity], list[tuple[_Line, FormatError]]]:
+    spans, faults = [], []
     for line in lines:
         path, number, name, body, stated = line
         words = body.split()
@@ -218,24 +247,21 @@ def _parse_spans(lines: list[_Line], text: str, counting: Callable[[int], int] |
             pairs = [part.split() for part in " ".join(words[1:]).split(";")]
             fragments: Fragments = [(int(start), int(end)) for start, end in pairs]
         except ValueError:
-            raise _malformed(line) from None
+            faults.append((line, _malformed(line)))
+            continue
         if counting is not None:
             fragments = [(counting(start), counting(end)) for start, end in fragments]
         try:
             found = covered_text(text, fragments, stated if stated.strip() else None)
         except ValueError as error:
-            raise FormatError(path, number, f"{name}: {error}") from None
+            faults.append((line, FormatError(path, number, f"{name}: {error}")))
+            continue
         start, end, parts = extent(fragments)
         spans.append(Entity(name, words[0], start, end, found, fragments=parts))
-    return spans
+    return spans, faults
 
 
 def _malformed(line: _Line) -> FormatError:
     path, number, name, body, text = line
     found = excerpt(f"{body}\t{text}".rstrip())
     return FormatError(path, number, f"expected '{_SHAPES[name[0]]}' after {name}, not {found}")
-
-
-def _dangling(line: _Line, target: str, wanted: str) -> FormatError:
-    cause = f"{line[2]} refers to {target!r}, but no {wanted} has that id"
-    return FormatError(line[0], line[1], cause)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -11,7 +12,7 @@ from fastem.errors import FormatError
 from fastem.formats.articles import SECTIONS, facts_of, sections_of, year_in
 from fastem.formats.record_parser import from_record
 from fastem.formats.record_writer import Record, to_record
-from fastem.formats.source import Source
+from fastem.formats.source import MAX_RECORD, Source
 from fastem.formats.spans import covered_text, extent
 
 HEADER = {"source": "fastem", "date": "", "key": ""}
@@ -37,22 +38,24 @@ def documents(items: Iterable[Record], source: Source) -> Iterator[Document]:
 def _record(item: Record) -> Record:
     infons, passages = item.get("infons") or {}, item["passages"]
     text, sections, spans = "", [], []
-    relations, loose = list(item.get("relations") or ()), item.get("annotations") or []
+    relations, loose = list(item.get("relations") or ()), _Placed(item)
     for passage in passages:
         about = passage.get("infons") or {}
         if str(about.get("type")).lower() in _NOT_PROSE:
             continue
         sentences, first = passage.get("sentences") or [], None
+        above = [loose] if passage.get("text") else [loose, _Placed(passage)]
         for part in [passage] if passage.get("text") else sentences:
             offset, content = int(part["offset"]), part.get("text") or ""
             gap = offset - len(text)
             text += "\n" * (gap if 0 <= gap <= _MAX_GAP else 1)
             first = len(text) if first is None else first
-            inherited = [*loose, *(passage.get("annotations") or () if part is not passage else ())]
+            if len(text) > MAX_RECORD:
+                raise ValueError(f"its offsets make it longer than {MAX_RECORD:,} characters")
             inner = [
                 a for sentence in sentences if part is passage for a in sentence.get("annotations") or ()
             ]
-            inner += [a for a in inherited if _starts_in(a, offset, len(content))]
+            inner += [a for placed in above for a in placed.between(offset, offset + len(content))]
             spans += [
                 (a, _span(a, content, offset, len(text))) for a in [*part.get("annotations", ()), *inner]
             ]
@@ -66,8 +69,16 @@ def _record(item: Record) -> Record:
     return record | _annotations(spans, relations)
 
 
-def _starts_in(annotation: Record, offset: int, length: int) -> bool:
-    return any(0 <= int(place["offset"]) - offset < length for place in annotation["locations"][:1])
+class _Placed:
+    """The annotations of a document or passage, which belong to the parts of it in which they start."""
+
+    def __init__(self, holder: Record) -> None:
+        self._items: list[Record] = [a for a in holder.get("annotations") or () if a["locations"]]
+        self._starts = sorted((int(a["locations"][0]["offset"]), i) for i, a in enumerate(self._items))
+
+    def between(self, start: int, end: int) -> list[Record]:
+        found = self._starts[bisect_left(self._starts, (start,)) : bisect_left(self._starts, (end,))]
+        return [self._items[i] for i in sorted(i for _, i in found)]
 
 
 def _span(annotation: Record, content: str, offset: int, origin: int) -> Record:

@@ -11,7 +11,7 @@ from fastem.errors import FormatError
 from fastem.formats import bioc
 from fastem.formats.jsonl import encode
 from fastem.formats.record_writer import Record
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 
 _LIST = re.compile(r'"(documents|PubTator3)"\s*:\s*\[\s*(?:\]|\{(?=.*?"(?:passages|infons)"))', re.DOTALL)
 _OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:source|date|key|infons|version|bioctype|documents|PubTator3)"')
@@ -21,6 +21,7 @@ def opens(head: str) -> bool:
     return bool(_OPENING.match(head) and _LIST.search(head))
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     return bioc.documents(_items(source), source)
 

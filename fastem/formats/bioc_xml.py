@@ -10,7 +10,7 @@ from fastem.document import Document
 from fastem.formats import bioc
 from fastem.formats.markup import check_root, elements, text_of
 from fastem.formats.record_writer import Record
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 
 ROOTS = ("collection",)
 
@@ -25,6 +25,7 @@ _ORDER = {
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     check_root(source, ROOTS)
     return bioc.documents(map(_item, elements(source, "document")), source)

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from fastem.document import ALTERNATIVES, Document
 from fastem.errors import FormatError
 from fastem.formats.mentions import GENE, MentionFile, numbered_lines
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 from fastem.formats.spans import excerpt
 from fastem.formats.tagged import tagged_document, token_spans
 
@@ -25,6 +25,7 @@ def recognises(first_line: str) -> bool:
     return _OPENING.match(first_line) is not None
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     alternatives = MentionFile(source, "Correct.Data", source.answers)
     for number, line in numbered_lines(source):
@@ -32,14 +33,16 @@ def read(source: Source) -> Iterator[Document]:
             continue
         name, *items = line.split()
         if not name.startswith("@@"):
-            raise FormatError(
-                source.label, number, f"expected an id that starts with @@, found {excerpt(name)}"
-            )
+            cause = f"expected an id that starts with @@, found {excerpt(name)}"
+            source.flag(FormatError(source.label, number, cause))
+            continue
+        source.line = number
         sentence, previous = [], ""
         for item in items:
             word, _, tag = item.rpartition("/")
             if not word or not tag:
-                raise FormatError(source.label, number, f"expected word/TAG, found {excerpt(item)}")
+                source.flag(FormatError(source.label, number, f"expected word/TAG, found {excerpt(item)}"))
+                word = item
             sentence.append((word, f"{'I' if tag == previous else 'B'}-{GENE}" if tag in _GENE_TAGS else "O"))
             previous = tag
         document = tagged_document(name, [sentence])

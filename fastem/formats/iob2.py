@@ -11,7 +11,7 @@ from typing import BinaryIO
 from fastem.document import LAYOUT, TOKEN_LINES, Document
 from fastem.errors import FastemError, FormatError
 from fastem.formats.mentions import numbered_lines
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 from fastem.formats.spans import excerpt
 from fastem.formats.tagged import Sentence, tagged_document, token_spans
 
@@ -28,6 +28,7 @@ def recognises(first_line: str) -> bool:
     return _OPENING.match(first_line) is not None
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     seen: Counter[str] = Counter()
     for number, (marker, sentences) in enumerate(_groups(source), 1):
@@ -65,9 +66,10 @@ def _token(source: Source, number: int, line: str) -> tuple[str, str]:
     columns = line.split()
     if len(columns) < 2 or not _TAG.fullmatch(columns[-1]):
         cause = f"expected a token and, in the last column, O, B-TYPE or I-TYPE; found {excerpt(line)}"
-        raise FormatError(source.label, number, cause)
+        source.flag(FormatError(source.label, number, cause))
+        return columns[0], "O"
     if "\t" in line and (word := line.partition("\t")[0].strip()) != columns[0]:
-        raise FormatError(source.label, number, f"the token {excerpt(word)} holds white space")
+        source.flag(FormatError(source.label, number, f"the token {excerpt(word)} holds white space"))
     return columns[0], columns[-1]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from fastem.document import Document
 from fastem.formats.articles import article, year_in
 from fastem.formats.markup import check_root, elements, text_of
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 
 ROOTS = ("article", "pmc-articleset")
 
@@ -22,6 +22,7 @@ _FLOATS = frozenset(["fig", "supplementary-material"])
 _BREAK = "\0"  # XML cannot hold it
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     check_root(source, ROOTS)
     for number, element in enumerate(elements(source, "article"), 1):

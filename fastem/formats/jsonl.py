@@ -11,7 +11,7 @@ from fastem.document import Document
 from fastem.errors import FastemError, FormatError
 from fastem.formats.record_parser import from_record
 from fastem.formats.record_writer import to_record
-from fastem.formats.source import BOM, Source
+from fastem.formats.source import BOM, Source, bounded
 
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*("|$)')
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
@@ -21,12 +21,14 @@ def recognises(first_line: str) -> bool:
     return _OPENING.match(first_line) is not None
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     for number, line in enumerate(source.lines(), 1):
         # Files joined end to end have a byte-order mark at each seam.
         line = line.removeprefix(BOM)
         if not line or line.isspace():
             continue
+        source.line = number
         try:
             yield from_record(json.loads(line), f"{source.name}-{number}", source.answers)
         except json.JSONDecodeError as error:

@@ -9,6 +9,9 @@ from typing import Any
 from fastem.errors import FormatError
 from fastem.formats.source import Source
 
+MAX_TAGS = 2_000_000
+"""In one record. A tree takes many times the memory of its text."""
+
 _PROLOGUE = re.compile(r"\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)", re.DOTALL)
 _TAG = re.compile(r"\s*<(?:[\w.-]+:)?([\w.-]+)")
 SAFE = {"load_dtd": False, "resolve_entities": False, "no_network": True, "remove_comments": True}
@@ -32,14 +35,22 @@ def check_root(source: Source, roots: tuple[str, ...]) -> None:
         raise FormatError(source.label, 1, f"expected <{roots[0]}>, found {found}")
 
 
+def check_tags(source: Source, count: int) -> None:
+    if count > MAX_TAGS:
+        raise FormatError(source.label, None, f"a record has more than {MAX_TAGS:,} XML tags; split it")
+
+
 def elements(source: Source, tag: str) -> Iterator[Any]:
     """Each element with a name, in any namespace. It is freed when the next is taken."""
     from lxml import etree
 
     parser = etree.XMLPullParser(("end",), tag="{*}" + tag, encoding="utf-8", remove_pis=True, **SAFE)
+    tags = 0
 
     def finished() -> Iterator[Any]:
+        nonlocal tags
         for _, element in parser.read_events():
+            tags = 0
             yield element
             element.clear()
             while element.getprevious() is not None:
@@ -47,6 +58,8 @@ def elements(source: Source, tag: str) -> Iterator[Any]:
 
     try:
         for block in source.blocks():
+            check_tags(source, tags)
+            tags += block.count("<")
             parser.feed(block.encode(errors="replace"))
             yield from finished()
         parser.close()

@@ -9,7 +9,7 @@ from fastem.document import Document
 from fastem.errors import FormatError
 from fastem.formats.articles import RETRACTED, article, year_in
 from fastem.formats.mentions import numbered_lines
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 from fastem.formats.spans import excerpt
 
 _FIELD = re.compile(r"(?=.{4}-)([A-Z][A-Z0-9]*) *-(.*)")
@@ -19,6 +19,7 @@ def recognises(first_line: str) -> bool:
     return first_line.startswith("PMID- ")
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     fields: dict[str, list[str]] = {}
     values: list[str] = []

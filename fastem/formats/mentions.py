@@ -33,15 +33,16 @@ class MentionFile:
     """The ``ID|FIRST LAST|TEXT`` lines of a file that may stand beside a source."""
 
     def __init__(self, source: Source, name: str, wanted: bool = True) -> None:
-        self._path = Path(source.path).with_name(name)
+        self._source, self._path = source, Path(source.path).with_name(name)
         self.exists = wanted and source.label == source.path and self._path.is_file()
         self._by_id: dict[str, list[tuple[int, int, int]]] = {}
-        beside = replace(source, path=str(self._path), _started=None)
+        beside = replace(source, path=str(self._path), _started=None, _taken=None)
         for number, line in numbered_lines(beside) if self.exists else ():
             if match := _MENTION.fullmatch(line.strip()):
                 self._by_id.setdefault(match[1], []).append((number, int(match[2]), int(match[3])))
             elif line.strip():
-                raise FormatError(self._path, number, f"expected ID|FIRST LAST|TEXT, found {excerpt(line)}")
+                cause = f"expected ID|FIRST LAST|TEXT, found {excerpt(line)}"
+                source.flag(FormatError(self._path, number, cause))
 
     def spans(self, sentence: str, items: list[tuple[int, int]], noun: str) -> list[list[int]]:
         """A sentence's spans, given the offsets of the items that this file counts."""
@@ -49,6 +50,7 @@ class MentionFile:
         for number, first, last in self._by_id.get(sentence, ()):
             if not first <= last < len(items):
                 cause = f"{first} to {last} is no span of {sentence}, which has {len(items)} {noun}"
-                raise FormatError(self._path, number, cause)
+                self._source.flag(FormatError(self._path, number, cause))
+                continue
             found.append([items[first][0], items[last][1]])
         return found

@@ -13,14 +13,15 @@ from typing import Any, NamedTuple
 from fastem.document import Document
 from fastem.errors import FormatError
 from fastem.formats.articles import RETRACTED, article, year_in
-from fastem.formats.markup import SAFE, check_root, root_of, text_of
-from fastem.formats.source import Source
+from fastem.formats.markup import MAX_TAGS, SAFE, check_root, check_tags, root_of, text_of
+from fastem.formats.source import Source, bounded
 
 ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", "PubmedArticle", "PubmedBookArticle")
-MAX_RECORD = 50_000_000
-"""Characters."""
 
 _OPENING = re.compile(r"<(?:(Pubmed(?:Book)?Article|Delete(?:Citation|Document))[\s>]|!--)")
+_COMMENT = "--"
+_SEAM = 32
+"""Characters: more than any tag that is looked for, which may lie across two blocks."""
 _END = re.compile(r"</Pubmed\w*Set\s*>|<Pubmed\w*Set\s*/>")
 _PMID = re.compile(r"<PMID[^>]*>\s*([0-9]+)")
 _UNUSED = [(f"<{name}", f"</{name}>") for name in ("AuthorList", "MeshHeadingList", "ReferenceList")]
@@ -38,27 +39,32 @@ def read(source: Source) -> Iterator[Document]:
     return (item for item in parse(cut(source), source.label, source.reject) if isinstance(item, Document))
 
 
+@bounded
 def cut(source: Source) -> Iterator[str]:
     """The XML of each record."""
     check_root(source, ROOTS)
-    text, whole = "", not root_of(source.head()).endswith("Set")
+    whole = not root_of(source.head()).endswith("Set")
+    text, name, at = "", "", 0  # the name of the open record, and how far the text has been searched
     for block in source.blocks():
         text += block
-        position = 0
-        while opening := _OPENING.search(text, position):
-            closing = f"</{opening[1]}>" if opening[1] else "-->"
-            if (end := text.find(closing, opening.end())) < 0:
+        start = 0
+        while name or (opening := _OPENING.search(text, at)):
+            if not name and opening:
+                name, (start, at) = opening[1] or _COMMENT, opening.span()
+            if (found := text.find(f"{name}>", at)) < 0:
                 break
-            position = end + len(closing)
-            if opening[1]:
+            at = found + len(name) + 1
+            if name == _COMMENT:
+                start, name = at, ""
+            elif (closed := text.startswith("</", found - 2)) or text[found - 1] == "<":
                 # A record that was broken off must not swallow the next.
-                if (following := text.find(f"<{opening[1]}>", opening.end(), end)) > 0:
-                    position = following
-                yield _slim(text[opening.start() : position])
-        text = text[position:]
-        if len(text) > MAX_RECORD:
-            raise FormatError(source.label, None, f"a record is longer than {MAX_RECORD:,} characters")
-    if _OPENING.search(text) or not (whole or _END.search(text)):
+                end = at if closed else found - 1
+                if end - start > MAX_TAGS:
+                    check_tags(source, text.count("<", start, end))
+                yield _slim(text[start:end])
+                start, name = end, "" if closed else name
+        text, at = text[start:], max(at, len(text) - _SEAM) - start
+    if name or not (whole or _END.search(text)):
         raise FormatError(source.label, None, "the XML is cut short; download the file again")
 
 

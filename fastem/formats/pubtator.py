@@ -9,7 +9,7 @@ from typing import BinaryIO
 from fastem.document import Document, Normalisation
 from fastem.errors import FastemError, FormatError
 from fastem.formats.mentions import add_entity, numbered_lines
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 from fastem.formats.spans import covered_text, excerpt
 
 _PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
@@ -20,6 +20,7 @@ def recognises(first_line: str) -> bool:
     return re.match(r"[^|\s]+\|t\|", first_line) is not None
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     name, passages, mentions = None, [""], list[tuple[int, str]]()
     for number, line in numbered_lines(source):
@@ -45,19 +46,20 @@ def _document(
     source: Source, name: str, passages: list[str], mentions: list[tuple[int, str]]
 ) -> Iterator[Document]:
     """Blanks at the end of a passage belong to the text only if the mentions' offsets count them."""
-    faults = []
+    attempts = []
     for text in ("\n".join(map(str.rstrip, passages)), "\n".join(passages)):
-        document = Document(name, text)
+        document, faults = Document(name, text), []
         for number, line in mentions:
             try:
                 _annotate(document, line.rstrip().split("\t"))
             except ValueError as error:
-                faults.append((number, str(error)))
-                break
-        else:
+                faults.append(FormatError(source.label, number, str(error)))
+        if not faults:
             yield document
             return
-    source.reject(FormatError(source.label, *max(faults)))
+        attempts.append(faults)
+    for fault in min(attempts, key=len)[: None if source.thorough else 1]:
+        source.reject(fault)
 
 
 def _annotate(document: Document, columns: list[str]) -> None:

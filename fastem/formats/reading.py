@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from fastem.document import Document
@@ -36,7 +38,7 @@ def read(
     sources = find(path, chosen, encoding, answers)
     for source in sources:
         source.text_column, source.id_column = text_column, id_column
-    return _documents(sources, chosen)
+    return documents_in(sources, chosen)
 
 
 def read_predictions(
@@ -58,7 +60,7 @@ def read_predictions(
     return (
         document
         for source in sources
-        for document in (_documents([source], chosen) if source.path or source.gold else [_empty(source)])
+        for document in (documents_in([source], chosen) if source.path or source.gold else [_empty(source)])
     )
 
 
@@ -66,7 +68,7 @@ def _empty(source: Source) -> Document:
     return Document(source.name, "", warnings=["its annotations have no text, and were not read"])
 
 
-def _documents(sources: list[Source], chosen: Format | None) -> Iterator[Document]:
+def documents_in(sources: list[Source], chosen: Format | None) -> Iterator[Document]:
     for source in sources:
         entry = chosen or detect(source)
         assert entry.read is not None
@@ -129,7 +131,23 @@ def find(path: str | os.PathLike[str], chosen: Format | None, encoding: str, ans
     if not sources:
         wanted = ", ".join(sorted(main | loose))
         raise FastemError(f"{root}: no documents in this folder (looked for {wanted} files)")
+    if chosen is None and any(source.companions for source in sources):
+        return [source for source in sources if not _is_stray(source)]
     return sources
+
+
+def _is_stray(source: Source) -> bool:
+    """Whether a file among annotated texts is JSON or XML of some other kind, such as a tool's settings."""
+    if source.suffix not in (".json", ".xml"):
+        return False
+    probe = replace(source)
+    probe.head()  # a file that cannot be read is still an error
+    try:
+        detect(probe)
+    except FormatError:
+        logging.getLogger("fastem").warning("%s: passed over, as it is in no known format", source.path)
+        return True
+    return False
 
 
 def _suffixes(chosen: Format | None) -> tuple[set[str], set[str]]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import wraps
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, TypeVar, cast
 
 from isal import igzip, isal_zlib
 
@@ -18,8 +20,12 @@ from fastem.errors import FormatError
 
 BOM = "\ufeff"
 STANDARD_STREAM = "-"
+MAX_RECORD = 50_000_000
+"""Characters of a file, once unpacked, that a reader may take for one document."""
 _BLOCK = 1 << 16
 _GZIP = b"\x1f\x8b"
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -41,9 +47,17 @@ class Source:
     id_column: str | None = None
     on_fault: Callable[[FormatError], None] | None = None
     """Takes the faults of single records, which are otherwise raised."""
+    thorough: bool = False
+    """Whether ``on_fault`` also takes the faults within a document, which is then read in part."""
+    line: int | None = None
+    """Where the latest document starts, in the formats that can tell."""
+    places: dict[object, tuple[str, int]] = field(default_factory=dict)
+    """When thorough, the file and line of each annotation by its id, or else by the ids that it links."""
     position: int = 0
     """The bytes of the file that have been read."""
     _started: tuple[str, Iterator[str]] | None = None
+    _taken: int | None = None
+    """The characters since the last record, if they are limited."""
 
     @property
     def label(self) -> str:
@@ -55,6 +69,12 @@ class Source:
         if self.on_fault is None:
             raise fault from None
         self.on_fault(fault)
+
+    def flag(self, fault: FormatError) -> None:
+        """Report a bad part of a document, after which only a thorough reading goes on."""
+        if not self.thorough:
+            raise fault from None
+        self.reject(fault)
 
     def blocks(self) -> Iterator[str]:
         """The text in pieces of any length, lazily, less a byte-order mark."""
@@ -101,15 +121,38 @@ class Source:
                 yield stream.read(_BLOCK).removeprefix(BOM)
                 while block := stream.read(_BLOCK):
                     self.position = raw.tell() if seekable else 0
+                    if self._taken is not None:
+                        if self._taken > MAX_RECORD:
+                            raise too_long(self.label)
+                        self._taken += len(block)
                     yield block
         except (OSError, UnicodeError, EOFError, isal_zlib.error) as error:
             raise _unreadable(self.label, self.encoding, error) from None
+
+
+def bounded(read: Callable[[Source], Iterator[T]]) -> Callable[[Source], Iterator[T]]:
+    """A reader that is stopped if a record outgrows ``MAX_RECORD``, as a small gzip file can make it."""
+
+    @wraps(read)
+    def records(source: Source) -> Iterator[T]:
+        source._taken = 0
+        for record in read(source):
+            source._taken = 0
+            yield record
+
+    return records
+
+
+def too_long(path: str) -> FormatError:
+    return FormatError(path, None, f"a record is longer than {MAX_RECORD:,} characters; split it")
 
 
 def read_file(path: str, encoding: str) -> str:
     """A whole file, with its line endings and any byte-order mark as they are."""
     try:
         with io.FileIO(path) as file:
+            if os.fstat(file.fileno()).st_size > MAX_RECORD:
+                raise FormatError(path, None, f"it is larger than {MAX_RECORD:,} bytes; split it")
             return file.readall().decode(encoding)
     except (OSError, UnicodeError) as error:
         raise _unreadable(path, encoding, error) from None

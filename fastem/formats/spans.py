@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
 Fragments = Sequence[tuple[int, int]]
+_NEARBY = 2000
 _SPACES = re.compile(r"\s+")
 
 
@@ -37,14 +38,37 @@ def extent(fragments: Fragments) -> tuple[int, int, tuple[tuple[int, int], ...]]
 
 
 def other_countings(text: str, had_bom: bool) -> Iterator[Callable[[int], int]]:
-    """Maps to indices of ``text`` from offsets that count CRLF as one character, or a byte-order mark."""
-    breaks = [match.start() - before for before, match in enumerate(re.finditer("\r\n", text))]
-    if breaks:
-        yield lambda offset: offset + bisect_left(breaks, offset)
+    """Maps to indices of ``text`` from offsets that count line endings otherwise, or a byte-order mark."""
+    shrunk = [match.start() - before for before, match in enumerate(re.finditer("\r\n", text))]
+    # Git and editors turn CRLF into LF, after the annotations were made.
+    grown = [] if shrunk else [match.start() + before for before, match in enumerate(re.finditer("\n", text))]
+
+    def counting(mark: int) -> Callable[[int], int]:
+        return lambda at: at - mark + bisect_left(shrunk, at - mark) - bisect_left(grown, at - mark)
+
+    if shrunk or grown:
+        yield counting(0)
     if had_bom:
         yield lambda offset: offset - 1
-    if breaks and had_bom:
-        yield lambda offset: offset - 1 + bisect_left(breaks, offset - 1)
+    if had_bom and (shrunk or grown):
+        yield counting(1)
+
+
+def likely_cause(text: str, start: int, stated: str) -> str:
+    """Why a span's stated text is not at its offset, as the end of a message, if it is nearby.
+
+    >>> likely_cause("κB binds p65", 10, "p65")
+    '; that text starts at 9, so the offsets seem to count bytes of UTF-8, not characters'
+    """
+    before = text.rfind(stated, max(start - _NEARBY, 0), max(start + len(stated), 0))
+    after = text.find(stated, max(start, 0), max(start + _NEARBY + len(stated), 0))
+    found = min((at for at in (before, after) if at >= 0), key=lambda at: abs(at - start), default=start)
+    if found == start or not stated.strip():
+        return ""
+    for encoding, width, unit in (("utf-8", 1, "bytes of UTF-8"), ("utf-16-le", 2, "units of UTF-16")):
+        if 0 <= before < start and len(text[:before].encode(encoding, "replace")) == start * width:
+            return f"; that text starts at {before}, so the offsets seem to count {unit}, not characters"
+    return f"; that text starts at {found}, so the text may have been edited, or need another --encoding"
 
 
 def excerpt(text: str) -> str:

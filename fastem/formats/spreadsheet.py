@@ -8,7 +8,7 @@ from itertools import islice
 
 from fastem.document import Document
 from fastem.errors import FormatError
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 from fastem.formats.spans import excerpt
 
 _TEXT_NAMES, _ID_NAMES = ("text", "abstract"), ("id", "pmid")
@@ -17,6 +17,7 @@ _PREAMBLE = 20
 _MAX_CELL = 20_000_000
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
     wanted = (_plain(source.text_column),) if source.text_column else _TEXT_NAMES

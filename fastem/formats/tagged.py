@@ -33,10 +33,12 @@ def tagged_document(name: str, sentences: Sequence[Sentence]) -> Document:
         for word, tag in sentence:
             end = start + len(word)
             if entity and tag[0] in "IEL" and tag[2:] == entity.type:
-                entity.end, entity.text = end, text[entity.start : end]
+                entity.end = end
             else:
                 entity = None if tag == "O" else add_entity(document, tag[2:], start, end)
             if tag[0] in "ELSU":
                 entity = None
             start = end + 1
+    for entity in document.entities:
+        entity.text = text[entity.start : entity.end]
     return document

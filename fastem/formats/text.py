@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from fastem.document import Document
-from fastem.formats.source import Source
+from fastem.formats.source import Source, bounded
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
-    yield Document(source.name, "".join(source.lines()))
+    yield Document(source.name, "".join(source.blocks()))
 
 
 def write(documents: Iterable[Document], stream: BinaryIO) -> None:
