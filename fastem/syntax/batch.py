@@ -10,15 +10,19 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
+from fastem._kernels.pieces import cut_tokens
 from fastem._kernels.sentences import split_sentences
 from fastem._kernels.tokens import WordLists, tokenize
 from fastem._kernels.words import Vocabulary
 from fastem.arrays import Ints, ints, offsets, owners
+from fastem.syntax.capitals import in_capitals, recase
 from fastem.syntax.characters import fold, normalise
 
 RULES = {"tokenizer": "genia-1", "stemmer": "porter"}
 MAX_SENTENCE = 512
 """Tokens. A longer sentence is cut into parts of this length."""
+MAX_PIECES = 1024
+"""In a sentence. One token can hold any number, and the search for events is quadratic in them."""
 MAX_VOCABULARY = 40_000
 """Words. The cache starts afresh once it holds more."""
 
@@ -56,6 +60,7 @@ class Batch:
     """Several texts joined into one. Character offsets count from the start of the whole."""
 
     text: str
+    """As features see it, with any sentence in capitals put in ordinary case."""
     folded: bytes
     documents: Ints
     """Where each text starts, then where the last ends."""
@@ -74,15 +79,21 @@ class Batch:
     @classmethod
     def from_texts(cls, texts: Sequence[str]) -> Batch:
         """Tokenize texts and split them into sentences."""
+        batch = cls._split(texts)
+        if spans := list(in_capitals(batch.text, batch.folded, batch.starts[batch.sentences[:-1]])):
+            batch = cls._split(recase(texts, spans))
+        batch.cut_long_sentences()
+        return batch
+
+    @classmethod
+    def _split(cls, texts: Sequence[str]) -> Batch:
         text = "\n".join([*texts, ""])
         folded = b"\n".join([*map(fold, texts), b""])
         documents = offsets([len(text) + 1 for text in texts])
         starts, ends = tokenize(folded, documents, _LISTS)
-        batch = cls(
+        return cls(
             text, folded, documents, starts, ends, split_sentences(folded, documents, starts, ends, _LISTS)
         )
-        batch._cut_long_sentences()
-        return batch
 
     @classmethod
     def from_words(cls, sentences: Sequence[Sequence[str]]) -> Batch:
@@ -102,16 +113,39 @@ class Batch:
         return self.vocabulary.lookup(self.text, self.codes, starts, ends)
 
     def keep_together(self, starts: Ints, ends: Ints) -> None:
-        """Join sentences wherever one of these spans, sorted by start, crosses from one to the next."""
+        """Join sentences wherever one of these spans, sorted by start, crosses from one to the next.
+
+        The spans' edges part pieces, so a sentence that is left with too many is then cut.
+        """
         firsts = self.starts[self.sentences[:-1]]
         reach = np.concatenate(([0], np.maximum.accumulate(ends)))
         inside = reach[starts.searchsorted(firsts)] > firsts
         inside &= np.diff(owners(self.documents, firsts), prepend=-1) == 0
         if inside.any():
             self.sentences = np.delete(self.sentences, np.flatnonzero(inside))
-            self._cut_long_sentences()
+            self.cut_long_sentences()
+        self._cut_crowded_sentences(starts, ends)
 
-    def _cut_long_sentences(self) -> None:
+    def _cut_crowded_sentences(self, starts: Ints, ends: Ints) -> None:
+        firsts = self.starts[self.sentences[:-1]]
+        if not (self.ends[self.sentences[1:] - 1] - firsts > MAX_PIECES).any():
+            return
+        edges = ints(np.sort(np.concatenate([starts, ends])))
+        piece_starts, piece_ends, tokens = cut_tokens(self.folded, self.starts, self.ends, edges)
+        bounds, cuts = tokens[self.sentences], list[int]()
+        for crowded in np.flatnonzero(np.diff(bounds) > MAX_PIECES):
+            cuts += range(bounds[crowded] + MAX_PIECES, bounds[crowded + 1], MAX_PIECES)
+            self.warnings.append((int(firsts[crowded]), f"a sentence was cut every {MAX_PIECES} pieces"))
+        if cuts:
+            self.starts = ints(np.union1d(self.starts, piece_starts[cuts]))
+            self.ends = ints(np.union1d(self.ends, piece_ends[ints(cuts) - 1]))
+            self.sentences = ints(
+                self.starts.searchsorted([*np.union1d(firsts, piece_starts[cuts]), len(self.text)])
+            )
+            self.words = self.look_up(self.starts, self.ends)
+
+    def cut_long_sentences(self) -> None:
+        """Cut the sentences of more than ``MAX_SENTENCE`` tokens, and record it."""
         cuts: list[int] = []
         for long in np.flatnonzero(np.diff(self.sentences) > MAX_SENTENCE):
             first, end = self.sentences[long : long + 2]

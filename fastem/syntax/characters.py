@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _PLAIN = {
     **dict.fromkeys("\u2010\u2011\u2012\u2013\u2043\u2212\ufe63\uff0d", "-"),
     **dict.fromkeys("\u2018\u2019\u02bc\u2032", "'"),
@@ -28,6 +29,8 @@ def fold(text: str) -> bytes:
     """
     if not text.isascii():
         text = _BEYOND_ASCII.sub(lambda match: _stand_in(match[0]), text)
+    if "\r" in text:
+        text = _LONE_RETURN.sub("\n", text)
     return text.encode("latin-1")
 
 

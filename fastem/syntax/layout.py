@@ -35,6 +35,7 @@ def segment(documents: Sequence[Document]) -> Batch:
     sentences = np.unique(starts.searchsorted(np.concatenate([batch.documents, found, breaks])))
     own = Batch(batch.text, batch.folded, batch.documents, ints(starts), ints(ends), ints(sentences))
     own.warnings = [warning for warning in batch.warnings if not lined[owners(batch.documents, warning[0])]]
+    own.cut_long_sentences()
     return own
 
 
