@@ -8,6 +8,7 @@ from fastem.errors import FastemError, FormatError, ModelError
 
 if TYPE_CHECKING:
     from fastem.bulk import run_bulk
+    from fastem.checking import check
     from fastem.corpora.api import compare, evaluate, stats
     from fastem.formats import convert, read, write
     from fastem.model import Model, load
@@ -25,6 +26,7 @@ __all__ = [
     "Model",
     "ModelError",
     "Trigger",
+    "check",
     "compare",
     "convert",
     "evaluate",
@@ -43,6 +45,7 @@ __all__ = [
 # Imported on first use, so that extraction never loads SciPy or liblinear, and reading never loads NumPy.
 _HOMES = {
     "bulk": ("run_bulk",),
+    "checking": ("check",),
     "corpora.api": ("compare", "evaluate", "stats"),
     "formats": ("convert", "read", "write"),
     "model": ("Model", "load"),

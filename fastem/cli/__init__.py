@@ -14,6 +14,7 @@ COMMANDS = (
     "extract",
     "bulk",
     "convert",
+    "check",
     "train",
     "train-ner",
     "train-syntax",

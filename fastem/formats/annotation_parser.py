@@ -93,7 +93,9 @@ class AnnotationParser:
                 self._source.flag(FormatError(path, number, cause))
                 continue
             if not tab or " " in name:
-                self._source.flag(FormatError(path, number, f"expected a tab after the id in {excerpt(line)}"))
+                self._source.flag(
+                    FormatError(path, number, f"expected a tab after the id in {excerpt(line)}")
+                )
                 self._faulty.add(line.split()[0])
                 continue
             if name in ids and kind != "*":

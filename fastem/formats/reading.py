@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -142,12 +143,11 @@ def _is_stray(source: Source) -> bool:
         return False
     probe = replace(source)
     probe.head()  # a file that cannot be read is still an error
-    try:
-        detect(probe)
-    except FormatError:
-        logging.getLogger("fastem").warning("%s: passed over, as it is in no known format", source.path)
-        return True
-    return False
+    with suppress(FormatError):
+        if detect(probe).name != "jsonl" or '"text"' in probe.first_line():
+            return False
+    logging.getLogger("fastem").warning("%s: passed over, as it is in no known format", source.path)
+    return True
 
 
 def _suffixes(chosen: Format | None) -> tuple[set[str], set[str]]:
