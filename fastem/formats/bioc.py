@@ -44,6 +44,8 @@ def _record(item: Record) -> Record:
         if str(about.get("type")).lower() in _NOT_PROSE:
             continue
         sentences, first = passage.get("sentences") or [], None
+        if passage.get("annotations") and not (passage.get("text") or sentences):
+            raise ValueError(f"the passage at {passage.get('offset')} has annotations but no text")
         above = [loose] if passage.get("text") else [loose, _Placed(passage)]
         for part in [passage] if passage.get("text") else sentences:
             offset, content = int(part["offset"]), part.get("text") or ""

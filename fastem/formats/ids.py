@@ -35,14 +35,16 @@ class Ids:
         ]
         self._taken = {item.id for _, items in groups for item in items}
         self._taken.update([event.trigger.id for event in document.events])
+        by_object, by_old_id = self._by_object, self._by_old_id
         for prefixes, items in groups:
             for item in items:
                 old = item.id
-                if old in self._by_old_id:
+                if old in by_old_id:
                     raise self.error(f"the id {old} is used twice")
-                new = self._by_object[id(item)] = old if self._fits(old, prefixes) else self.free(prefixes[0])
+                fits = self._fits(old, prefixes) if standoff else old
+                new = by_object[id(item)] = old if fits else self.free(prefixes[0])
                 if old:
-                    self._by_old_id[old] = new
+                    by_old_id[old] = new
 
     def of(self, item: Identified) -> str:
         """The id of an annotation in one of the document's lists."""

@@ -14,7 +14,7 @@ from fastem.formats.record_writer import to_record
 from fastem.formats.source import BOM, Source, bounded
 
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*("|$)')
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 
 
 def recognises(first_line: str) -> bool:
@@ -50,5 +50,5 @@ def encode(content: object, name: str) -> bytes:
     try:
         # UTF-8 cannot hold a lone surrogate, and its backslash form is also its JSON escape.
         return _encode(content).encode(errors="backslashreplace")
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         raise FastemError(f"cannot write the document {name!r} as JSON: {error}") from None

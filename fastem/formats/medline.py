@@ -21,18 +21,18 @@ def recognises(first_line: str) -> bool:
 
 @bounded
 def read(source: Source) -> Iterator[Document]:
-    fields: dict[str, list[str]] = {}
-    values: list[str] = []
+    fields: dict[str, list[list[str]]] = {}
+    lines: list[str] = []
     for number, line in numbered_lines(source):
         field = _FIELD.match(line)
         if field and field[1] == "PMID" and fields:
             yield _document(fields)
             fields = {}
         if field and (fields or field[1] == "PMID"):
-            values = fields.setdefault(field[1], [])
-            values.append(field[2].strip())
-        elif values and line[:1].isspace():
-            values[-1] = f"{values[-1]} {line.strip()}".strip()
+            lines = [field[2].strip()]
+            fields.setdefault(field[1], []).append(lines)
+        elif lines and line[:1].isspace():
+            lines.append(line.strip())
         elif line.strip():
             cause = f"expected a MEDLINE field such as 'PMID- 1', found {excerpt(line)}"
             source.reject(FormatError(source.label, number, cause))
@@ -40,7 +40,8 @@ def read(source: Source) -> Iterator[Document]:
         yield _document(fields)
 
 
-def _document(fields: dict[str, list[str]]) -> Document:
+def _document(wrapped: dict[str, list[list[str]]]) -> Document:
+    fields = {tag: [" ".join(filter(None, lines)) for lines in values] for tag, values in wrapped.items()}
     first = {tag: values[0] for tag, values in fields.items()}
     ids = fields.get("AID", []) + fields.get("LID", [])
     return article(

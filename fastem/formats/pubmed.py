@@ -24,7 +24,10 @@ _SEAM = 32
 """Characters: more than any tag that is looked for, which may lie across two blocks."""
 _END = re.compile(r"</Pubmed\w*Set\s*>|<Pubmed\w*Set\s*/>")
 _PMID = re.compile(r"<PMID[^>]*>\s*([0-9]+)")
-_UNUSED = [(f"<{name}", f"</{name}>") for name in ("AuthorList", "MeshHeadingList", "ReferenceList")]
+_UNUSED = [
+    (f"<{name}", f"</{name}>")
+    for name in "ReferenceList AuthorList MeshHeadingList History GrantList ChemicalList KeywordList".split()
+]
 _WRAPPER = '<r xmlns:mml="http://www.w3.org/1998/Math/MathML" xmlns:xlink="http://www.w3.org/1999/xlink">'
 
 
@@ -70,10 +73,11 @@ def cut(source: Source) -> Iterator[str]:
 
 def _slim(record: str) -> str:
     """A record less the lists that are most of its size, and that nothing reads."""
+    is_book = record.startswith("<PubmedBook")
     for opening, closing in _UNUSED:
         if 0 < (start := record.find(opening)) < (end := record.rfind(closing)):
             # A book has a list of authors on each side of its title.
-            if "Title" in record[start:end] and "<BookDocument" in record:
+            if is_book and "Title" in record[start:end]:
                 continue
             record = record[:start] + record[end + len(closing) :]
     return record

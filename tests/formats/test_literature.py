@@ -144,6 +144,7 @@ def test_spreadsheets(save, content):
         ("a.csv", 'id,text\n1,"Fos\n2,Jun\n', "a.csv:2: a cell is badly quoted"),
         ("a.json", '{"documents": [{"infons": {}}]}', "not BioC"),
         ("a.json", '{"documents": [{"passages": [', "not well-formed JSON"),
+        ("a.json", '{"documents": [{"passages": [{"annotations": [{}]}]}]}', "annotations but no text"),
         ("a.nbib", "PMID- 1\nwords\n", "a.nbib:2: expected a MEDLINE field"),
     ],
 )
