@@ -1,6 +1,7 @@
 """Past a limit comes a refusal or a recorded cut, and below it the work stays in proportion."""
 
 import gzip
+import io
 import json
 
 import numpy as np
@@ -15,6 +16,7 @@ from fastem.formats import bioc, markup, pubmed, source
 from fastem.inputs import MAX_DOCUMENT
 from fastem.syntax import batch as batches
 from fastem.syntax.batch import MAX_PIECES, MAX_SENTENCE, Batch
+from fastem.web.reading import from_files
 from tests import toy
 from tests.formats.pubmed_samples import citation
 
@@ -93,6 +95,15 @@ def test_gzip_cannot_expand_a_record_past_the_limit(small, tmp_path, name, openi
     path.write_bytes(gzip.compress((opening + filler * 100_000).encode(), 1))
     with pytest.raises(fastem.FormatError, match="a record is longer than 100,000 characters"):
         list(fastem.read(path))
+
+
+@pytest.mark.parametrize(("name", "layers"), [("a.txt", 1), ("a.txt.gz", 2)])
+def test_an_upload_cannot_pass_its_limit_by_hiding_its_gzip(name, layers):
+    content = b"word " * 10_000
+    for _ in range(layers):
+        content = gzip.compress(content)
+    with pytest.raises(fastem.FastemError, match="gzip"):
+        from_files([(name, io.BytesIO(content))], None, "utf-8", max_bytes=1000)
 
 
 def test_the_limit_is_on_each_record_and_not_on_the_file(small, tmp_path):
