@@ -9,6 +9,7 @@ from fastem.errors import FastemError, FormatError, ModelError
 if TYPE_CHECKING:
     from fastem.bulk import run_bulk
     from fastem.ceilings import measure_ceilings
+    from fastem.checking import check
     from fastem.corpora.api import compare, evaluate, stats
     from fastem.formats import convert, read, write
     from fastem.model import Model, load
@@ -26,6 +27,7 @@ __all__ = [
     "Model",
     "ModelError",
     "Trigger",
+    "check",
     "compare",
     "convert",
     "evaluate",
@@ -46,6 +48,7 @@ __all__ = [
 _HOMES = {
     "bulk": ("run_bulk",),
     "ceilings": ("measure_ceilings",),
+    "checking": ("check",),
     "corpora.api": ("compare", "evaluate", "stats"),
     "formats": ("convert", "read", "write"),
     "model": ("Model", "load"),

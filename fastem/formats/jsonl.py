@@ -11,22 +11,24 @@ from fastem.document import Document
 from fastem.errors import FastemError, FormatError
 from fastem.formats.record_parser import from_record
 from fastem.formats.record_writer import to_record
-from fastem.formats.source import BOM, Source
+from fastem.formats.source import BOM, Source, bounded
 
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*("|$)')
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 
 
 def recognises(first_line: str) -> bool:
     return _OPENING.match(first_line) is not None
 
 
+@bounded
 def read(source: Source) -> Iterator[Document]:
     for number, line in enumerate(source.lines(), 1):
         # Files joined end to end have a byte-order mark at each seam.
         line = line.removeprefix(BOM)
         if not line or line.isspace():
             continue
+        source.line = number
         try:
             yield from_record(json.loads(line), f"{source.name}-{number}", source.answers)
         except json.JSONDecodeError as error:
@@ -48,5 +50,5 @@ def encode(content: object, name: str) -> bytes:
     try:
         # UTF-8 cannot hold a lone surrogate, and its backslash form is also its JSON escape.
         return _encode(content).encode(errors="backslashreplace")
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         raise FastemError(f"cannot write the document {name!r} as JSON: {error}") from None
