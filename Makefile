@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(wildcard src/fastem/_kernels/*)
 
-.PHONY: demo test models browser
+PYTHONS ?= python3.11 python3.12 python3.13
+WAYS ?= wheel sdist git
+
+.PHONY: demo test sanitize fuzz wheels check-install models browser
 
 demo: .venv/installed
 	$(BIN)/python examples/demo.py
@@ -14,6 +17,20 @@ test: .venv/installed browser
 	$(BIN)/mypy
 	$(BIN)/pytest
 
+# The tests, or those in TESTS, on kernels built with bounds checks and AddressSanitizer.
+sanitize: .venv/installed
+	scripts/sanitize.sh $(BIN)/python $(TESTS)
+
+fuzz: .venv/installed
+	FASTEM_FUZZ=$(or $(EXAMPLES),2000) $(BIN)/pytest tests/fuzz
+
+wheels:
+	scripts/wheels.sh $(PYTHON)
+
+# Installs what `make wheels` built, and the last commit, in a clean environment of each of PYTHONS.
+check-install:
+	WAYS="$(WAYS)" scripts/check_install.sh $(PYTHONS)
+
 # Rebuilds the bundled model from the corpora in FASTEM_DATA.
 models: .venv/installed
 	$(BIN)/python -m benchmarks.bundle --train-syntax -o fastem/models/default --overwrite
@@ -22,7 +39,9 @@ models: .venv/installed
 browser:
 	command -v chromium || { apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-liberation; }
 
+# A kernel built for one Python would be imported in place of the one for the stable ABI.
 .venv/installed: pyproject.toml setup.py $(KERNELS)
+	rm -f fastem/_kernels/*.cpython-*.so
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@

@@ -1,4 +1,4 @@
-"""Compiles the kernels. FASTEM_CHECKED=1 turns Cython's bounds checks on."""
+"""Compiles the kernels, for the stable ABI. FASTEM_CHECKED=1 turns bounds checks on."""
 
 import os
 import sys
@@ -9,10 +9,21 @@ from setuptools import Extension, setup
 
 CHECKED = os.environ.get("FASTEM_CHECKED") == "1"
 # Fused multiply-add rounds differently, and every CPU must give the same scores.
-FLAGS = ["/O2", "/fp:precise"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+if sys.platform == "win32":
+    FLAGS = ["/O2", "/fp:precise"]
+else:
+    OPTIMISATION = ["-O1", "-g1", "-D_GLIBCXX_ASSERTIONS"] if CHECKED else ["-O3", "-g0"]
+    FLAGS = ["-std=c++17", "-ffp-contract=off", *OPTIMISATION]
 
 kernels = [
-    Extension(f"fastem._kernels.{path.stem}", [path.as_posix()], language="c++", extra_compile_args=FLAGS)
+    Extension(
+        f"fastem._kernels.{path.stem}",
+        [path.as_posix()],
+        language="c++",
+        extra_compile_args=FLAGS,
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
+    )
     for path in sorted(Path("src/fastem/_kernels").glob("*.pyx"))
 ]
 setup(
@@ -29,5 +40,5 @@ setup(
             "auto_pickle": False,
         },
     ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    options={"build_ext": {"parallel": os.cpu_count()}, "bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -11,6 +11,8 @@ from contextvars import ContextVar
 from datetime import timedelta
 from typing import TYPE_CHECKING, TypeVar
 
+from fastem.interrupts import tidying
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -28,7 +30,9 @@ def bars(beside_output: bool = False) -> Iterator[None]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
+    display = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    with tidying(display.stop):  # which gives the terminal its cursor back
+        display.start()
         token = _display.set(display)
         try:
             yield

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,8 +34,7 @@ def list_inputs(
     for path in paths:
         if path == STANDARD_STREAM or Path(path).is_fifo():
             raise FastemError("a bulk run cannot resume from a pipe; name files, or use fastem extract")
-        if folder.is_relative_to(Path(path).resolve()) or Path(path).resolve().is_relative_to(folder):
-            raise FastemError(f"the input {path} and the output folder overlap; write somewhere else")
+        _keep_apart(Path(path), folder)
         for source in find(path, chosen, encoding, answers=False):
             name = (source.name + source.suffix).replace("/", "+").lstrip(".")
             if name in inputs:
@@ -43,6 +43,8 @@ def list_inputs(
                     "rename one, or name a folder that holds both"
                 )
             files = [Path(file) for file in (source.path, *source.companions.values())]
+            for file in filter(Path.is_file, files):  # which may be links
+                _keep_apart(file, folder)
             states = [
                 (state.st_size, state.st_mtime_ns) for state in (f.stat() for f in files if f.is_file())
             ]
@@ -50,6 +52,12 @@ def list_inputs(
     if not inputs:
         raise FastemError("there are no inputs")
     return inputs
+
+
+def _keep_apart(path: Path, folder: Path) -> None:
+    real = Path(os.path.realpath(path))
+    if folder.is_relative_to(real) or real.is_relative_to(folder):
+        raise FastemError(f"the input {path} and the output folder overlap; write somewhere else")
 
 
 def claim(folder: Path, overwrite: bool) -> None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import multiprocessing
-import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
@@ -19,10 +19,12 @@ from concurrent.futures import (
 )
 from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing.connection import wait as wait_for
 from typing import Any, TypeVar
 
 from fastem.errors import FastemError
 from fastem.formats.extras import require
+from fastem.interrupts import abandon
 
 T = TypeVar("T")
 RESUME = "the same command resumes the run"
@@ -41,7 +43,8 @@ class Pool:
             return
         pending: set[Future[T]] = set()
         for task in tasks:
-            pending.add(self.executor.submit(task))
+            with _shielded():  # submitting may start a worker
+                pending.add(self.executor.submit(task))
             full = len(pending) >= self.capacity()
             done, pending = wait(pending, None if full else 0, FIRST_COMPLETED)
             yield from (future.result() for future in done)
@@ -56,26 +59,49 @@ def open_pool(workers: int, scheduler: str | None) -> Iterator[Pool]:
     elif workers == 1:
         yield Pool()
     else:
-        executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+        with _processes(workers) as pool:
+            yield pool
+
+
+@contextmanager
+def _processes(workers: int) -> Iterator[Pool]:
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(workers, context, _follow_parent, (lifeline,))
+    with lifeline, held:
         try:
             yield Pool(executor, lambda: 2 * workers)
         except BrokenExecutor:
             raise FastemError(f"a worker process died, perhaps for lack of memory; {RESUME}") from None
+        except KeyboardInterrupt:
+            held.close()
+            raise
         finally:
             executor.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it, so that no orphan writes beside the next run."""
+def _follow_parent(lifeline: Any) -> None:
+    """Leave Ctrl-C to the parent, and end once it lets go or dies, so that no orphan goes on writing."""
 
     def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
+        wait_for([lifeline])
+        abandon()
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _shielded() -> Iterator[None]:
+    """Where signals can be masked, keep Ctrl-C from a process started here while it imports its modules."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

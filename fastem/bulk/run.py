@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -22,6 +23,7 @@ from fastem.errors import FastemError
 from fastem.formats.converting import Place, places
 from fastem.formats.extras import require
 from fastem.formats.registry import FORMATS, READABLE, Format, named
+from fastem.formats.writing import write_bytes
 from fastem.progress import Meter
 from fastem.workers import check_workers
 
@@ -88,7 +90,7 @@ def run_bulk(
         raise FastemError(f"a shard must hold at least one record, not {shard_size}")
     if named(to, SHARDED, "write shards in").name.endswith("parquet"):
         require("parquet", "pyarrow")
-    chosen, folder = named(format, READABLE, "read") if format else None, Path(output).resolve()
+    chosen, folder = named(format, READABLE, "read") if format else None, Path(os.path.realpath(output))
     found = planning.list_inputs(places(inputs), chosen, encoding, folder)
     for entry in found.values():
         entry.source.text_column, entry.source.id_column = text_column, id_column
@@ -125,7 +127,7 @@ def run_bulk(
             for name, size in pool.run(_rewrites(ledger, job, found, summary)):
                 ledger.rewritten(name, size)
             report = "".join(f"{fault}\n" for fault in summary.faults)
-            (folder / STATE / "faults.log").write_text(report, "utf-8", "backslashreplace")
+            write_bytes([report.encode(errors="backslashreplace")], folder / STATE / "faults.log", True)
     except (OSError, sqlite3.DatabaseError) as error:
         if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
             raise FastemError(f"another run is writing to {folder}") from None
@@ -136,7 +138,7 @@ def run_bulk(
 
 
 def _absolute(path: Place | None) -> str | None:
-    return None if path is None else str(Path(path).resolve())
+    return None if path is None else os.path.realpath(path)
 
 
 def _size(path: Path) -> int:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import logging
+import threading
 from importlib import import_module
 from typing import Any
 
 import click
 
 from fastem.errors import FastemError
+from fastem.interrupts import enforce_ctrl_c
 
 COMMANDS = (
     "extract",
@@ -48,6 +50,12 @@ class Command(click.Command):
 
 
 class _Commands(Command, click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # A program that passes its own arguments goes on afterwards, so its process is not ours to end.
+        if not (args or kwargs) and threading.current_thread() is threading.main_thread():
+            enforce_ctrl_c()
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -37,6 +37,9 @@ class BuiltinAnalyser:
         self.labels: list[str] = stored["labels"]
         self._tag_hashes = hash_tags(self.tags)
         self._tagger = make_tagger(stored["tagger"])
+        lexicon = stored["tagger"]["lexicon"]
+        if lexicon.shape != (len(stored["tagger"]["forms"]), 2) or (lexicon[:, 1] >= len(self.tags)).any():
+            raise ValueError("the tagger's table of common words is inconsistent")
         self._parser = make_parser(stored["parser"])
         self._labeller = Labeller(stored["labeller"]["templates"])
         self._tag_weights = Table(stored["tagger"]["weights"], len(self.tags))

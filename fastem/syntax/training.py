@@ -24,6 +24,7 @@ from fastem.syntax.treebank import Sentence, gold_parse
 
 MAX_CLASSES = 255
 NO_MARGIN = 1 << 30
+_SENTENCES_AT_ONCE = 1000
 
 
 def train_analyser(sentences: Sequence[Sentence], recipe: Tree | None = None) -> BuiltinAnalyser:
@@ -118,9 +119,10 @@ class Trainer:
 
 
 def _epochs(recipe: Tree, sentences: Ints, name: str) -> Iterator[Ints]:
+    """Each epoch's order of sentences, in short runs, because Ctrl-C is seen only between kernel calls."""
     random = np.random.RandomState(0)  # the one generator whose stream NumPy has frozen
     for _ in track(range(recipe["epochs"]), name, recipe["epochs"]):
-        yield random.permutation(sentences)
+        yield from np.array_split(random.permutation(sentences), len(sentences) // _SENTENCES_AT_ONCE + 1)
 
 
 def _packed(model: Perceptron, recipe: Tree) -> Tree:
