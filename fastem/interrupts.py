@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -27,6 +28,19 @@ def tidying(cleanup: Callable[[], object]) -> Iterator[None]:
     finally:
         cleanup()
         del _cleanups[key]
+
+
+@contextmanager
+def shielding() -> Iterator[None]:
+    """Where signals can be masked, leave Ctrl-C to this process, and keep it from workers started here."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def abandon() -> NoReturn:

@@ -1,7 +1,7 @@
 """The model folder: a JSON manifest, and a memory-mapped safetensors file for each part.
 
 A part is a tree of JSON values and arrays. The manifest holds the tree, with a reference in place of
-each array. It also holds a checksum of each file and, in all but the oldest models, of its own content.
+each array. It also holds a checksum of each file and, after format 1, of its own content.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from fastem import format1
 from fastem.errors import FastemError, ModelError
 from fastem.interrupts import tidying
 
@@ -63,7 +64,8 @@ def encode(parts: dict[str, Tree]) -> dict[str, bytes]:
         if arrays:
             content = files[f"{name}.safetensors"] = safetensors.numpy.save(arrays)
             manifest["checksums"][name] = zlib.crc32(content)
-    manifest["checksums"][_SELF] = zlib.crc32(json.dumps(manifest).encode())
+    if FORMAT > 1:
+        manifest["checksums"][_SELF] = zlib.crc32(json.dumps(manifest).encode())
     return files | {MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
 
 
@@ -111,6 +113,8 @@ def load(folder: str | Path) -> tuple[str, dict[str, Tree]]:
             parts[name] = _attach(manifest[name], arrays)
     except RecursionError:
         raise ModelError(f"the model in {folder} is damaged: its values are nested too deeply") from None
+    if manifest["format"] == 1:
+        format1.check(parts, format1.LAYOUT)
     return name_of(content), parts
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import multiprocessing
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
@@ -24,7 +23,7 @@ from typing import Any, TypeVar
 
 from fastem.errors import FastemError
 from fastem.formats.extras import require
-from fastem.interrupts import abandon
+from fastem.interrupts import abandon, shielding
 
 T = TypeVar("T")
 RESUME = "the same command resumes the run"
@@ -43,7 +42,7 @@ class Pool:
             return
         pending: set[Future[T]] = set()
         for task in tasks:
-            with _shielded():  # submitting may start a worker
+            with shielding():  # submitting may start a worker
                 pending.add(self.executor.submit(task))
             full = len(pending) >= self.capacity()
             done, pending = wait(pending, None if full else 0, FIRST_COMPLETED)
@@ -89,19 +88,6 @@ def _follow_parent(lifeline: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def _shielded() -> Iterator[None]:
-    """Where signals can be masked, keep Ctrl-C from a process started here while it imports its modules."""
-    if sys.platform == "win32":
-        yield
-    else:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

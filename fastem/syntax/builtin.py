@@ -12,6 +12,7 @@ from fastem.arrays import Hashes, Ints
 from fastem.storage import Tree
 from fastem.syntax.analyser import Parse
 from fastem.syntax.batch import Batch
+from fastem.syntax.chunker import load_chunker
 
 
 def window(batch: Batch, tag_hashes: Hashes) -> Window:
@@ -45,6 +46,8 @@ class BuiltinAnalyser:
         self._tag_weights = Table(stored["tagger"]["weights"], len(self.tags))
         self._action_weights = Table(stored["parser"]["weights"], ACTIONS)
         self._label_weights = Table(stored["labeller"]["weights"], len(self.labels))
+        if "chunker" in stored:
+            load_chunker(stored["chunker"])  # so that a damaged one shows now
 
     def tag(self, batch: Batch, sentences: Ints) -> Parse:
         """Tag these sentences, without parsing them."""

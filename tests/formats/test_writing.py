@@ -1,10 +1,12 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from fastem.document import Argument, Document, Entity, Event, Note, Trigger
 from fastem.errors import FastemError
 from fastem.formats import WRITABLE, read, write
+from fastem.formats.originals import Originals
 
 
 def contents(folder):
@@ -132,3 +134,39 @@ def test_what_could_not_be_read_back_is_refused(tmp_path, document, message):
 def test_a_wrong_output_is_explained(save, name, format, message):
     with pytest.raises(FastemError, match=message):
         write([], save({"file": ""}) / name, format)
+
+
+@pytest.mark.parametrize("output", ["in/a.jsonl", "in/../in/a.jsonl", "link.jsonl", "linked/a.jsonl"])
+@pytest.mark.parametrize("source", ["in", "in/a.jsonl", "link.jsonl"])
+def test_an_original_is_never_replaced(tmp_path, source, output):
+    write([Document("d", "old")], tmp_path / "in" / "a.jsonl")
+    (tmp_path / "link.jsonl").symlink_to(tmp_path / "in" / "a.jsonl")
+    (tmp_path / "linked").symlink_to(tmp_path / "in")
+    with pytest.raises(FastemError, match="an input is never replaced"):
+        write([], tmp_path / output, overwrite=True, originals=Originals([tmp_path / source]))
+    assert list(read(tmp_path / "in")) == [Document("d", "old")]
+
+
+@pytest.mark.parametrize("format", [None, "text"])
+def test_gold_beside_an_original_is_never_replaced_but_other_results_are(save, format):
+    folder = save({"d.txt": "A", "d.a1": "", "d.a2": "T1\tEntity 0 1\tA\n", "page.html": "old"})
+    originals, before = Originals([folder], format), contents(folder)
+    with pytest.raises(FastemError, match=r"d\.a2 already exists, and an input"):
+        write([Document("d", "A")], folder, overwrite=True, originals=originals)
+    assert contents(folder) == before
+    assert write([Document("d", "A")], folder / "page.html", overwrite=True, originals=originals) == 1
+
+
+def test_a_documents_files_are_replaced_together(save, monkeypatch):
+    folder = save({"d.txt": "old", "d.a2": "old"})
+    opened = Path.open
+
+    def fill_the_disk(path, mode="r", *arguments, **keywords):
+        if mode == "xb" and any(folder.glob(".*.partial")):
+            raise OSError("no space")
+        return opened(path, mode, *arguments, **keywords)
+
+    monkeypatch.setattr(Path, "open", fill_the_disk)
+    with pytest.raises(FastemError, match="no space"):
+        write([Document("d", "new")], folder, overwrite=True)
+    assert contents(folder) == {"d.txt": b"old", "d.a2": b"old"}

@@ -29,7 +29,8 @@ VALUES = [
 ]
 _PIECES = [
     *(bytes([byte]) for byte in b"\0\t\n\r \"'<>&|:;,=-#/\\[]{}0\xff"),
-    *b"-1 1e999 99999999999999999999 null true NaN [] {} T1 E1 Theme:E1 &#0; &x; <!-- <![CDATA[ \\ud800".split(),
+    *b"-1 1e999 99999999999999999999 null true NaN [] {} T1 E1 Theme:E1".split(),
+    *b"&#0; &x; <!-- <![CDATA[ \\ud800".split(),
     *(text.encode() for text in ["\ufeff", "κ", "²", "٣", "\u2028", "\x85", "😀", "9" * 5000, "[" * 2000]),
 ]
 
