@@ -21,4 +21,5 @@ FASTEM_CHECKED=1 CFLAGS=$flags CXXFLAGS=$flags LDFLAGS=$flags "$python" setup.py
 preload="$(${CXX:-g++} -print-file-name=libasan.so) $(${CXX:-g++} -print-file-name=libstdc++.so)"
 # A failed bounds check in a function that cannot raise shows as an unraisable exception.
 LD_PRELOAD=$preload ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc PYTHONPATH=$copy \
-    "$python" -m pytest --capture=sys -W error::pytest.PytestUnraisableExceptionWarning -m "not unsanitized" "$@"
+    "$python" -m pytest --capture=sys -W error::pytest.PytestUnraisableExceptionWarning \
+    -m "not unsanitized" --ignore tests/web/test_browser.py "$@"
