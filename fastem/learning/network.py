@@ -39,4 +39,5 @@ def fit_network(matrix: csr_array, features: Hashes, used: Mask, positive: Mask,
     kept = np.sort(np.unique(network_slots(features[:count], bits), return_index=True)[1])
     inputs, outputs = fit_layers(matrix[:, kept], used, positive, recipe)
     rows, step = pack_network(features[kept], inputs, bits)
-    return {"rows": rows, "step": step, "outputs": np.ascontiguousarray(outputs.T * recipe["weight"])}
+    outputs = np.ascontiguousarray(outputs.T * recipe["weight"])
+    return {"rows": rows, "step": step, "outputs": outputs, "hopeless": recipe["hopeless"]}

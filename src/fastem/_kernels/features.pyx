@@ -12,6 +12,10 @@ from fastem._kernels.atoms cimport Bag
 from fastem._kernels.hashing cimport join, mix, rotate
 from fastem._kernels.templates cimport Atom
 
+# What an atom holds. They are bits, and those of a template's atoms are joined.
+cdef enum:
+    ONE_VALUE, SEVERAL, NO_VALUE
+
 
 @cython.final
 cdef class Features:
@@ -33,7 +37,7 @@ cdef class Features:
                 attributes |= <hash_t>1 << atom.attribute
         return attributes
 
-    cdef hash_t* room(self, size_t more) except NULL nogil:
+    cdef inline hash_t* room(self, size_t more) except NULL nogil:
         """Where the next features go."""
         if self.count + more >= self.features.size():
             self.features.resize(2 * (self.count + more) + 256)
@@ -80,6 +84,20 @@ cdef class Features:
             self.count += made
         return 0
 
+    cdef void resolve(self, const Atoms* atoms) noexcept nogil:
+        """Note each atom's value if it has just one, and else whether it has none or several."""
+        cdef const Atom* atom = self.templates.atoms.const_data()
+        cdef const Bag* bag
+        cdef size_t i, size
+        for i in range(self.templates.atoms.size()):
+            size = self.places[atom[i].place].size()
+            self.kinds[i] = SEVERAL if size else NO_VALUE
+            if size == 1:
+                bag = &atoms.bags[self.places[atom[i].place][0] + atom[i].attribute]
+                self.kinds[i] = SEVERAL if bag.count > 1 else ONE_VALUE if bag.count else NO_VALUE
+                if bag.count == 1:
+                    self.values[i] = atoms.values[bag.start]
+
     cdef int close_run(self) except -1 nogil:
         cdef int32_t size = self.count - (0 if self.runs.empty() else self.runs.back().end)
         if size:
@@ -91,11 +109,25 @@ cdef class Features:
         cdef int32_t end, i, template = 0
         cdef size_t run
         cdef hash_t* out
+        cdef const Template* own
+        cdef hash_t value
+        cdef int kind
         self.count = 0
         self.runs.clear()
+        self.resolve(atoms)
         for end in self.templates.group_ends:
             while template < end:
-                self.expand(&self.templates.templates[template], atoms)
+                own = &self.templates.templates[template]
+                kind = self.kinds[own.atoms[0]] | self.kinds[own.atoms[1]]
+                kind |= self.kinds[own.atoms[2]] | self.kinds[own.atoms[3]]
+                if kind == ONE_VALUE:
+                    value = own.seed
+                    for i in range(own.arity):
+                        value += rotate(self.values[own.atoms[i]], 1 + 15 * i)
+                    self.room(1)[0] = value * 0x9E3779B97F4A7C15ULL
+                    self.count += 1
+                elif kind == SEVERAL:
+                    self.expand(own, atoms)
                 template += 1
             self.close_run()
         if self.advice is not None:

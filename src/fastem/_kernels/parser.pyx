@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
 from fastem._kernels.common cimport hash_t
-from fastem._kernels.hashing cimport bucket, mix
+from fastem._kernels.hashing cimport bucket, join, mix
 from fastem._kernels.perceptron cimport Linear, Perceptron
 from fastem._kernels.templates cimport MAX_TEMPLATES, Templates, apply_templates
 from fastem._kernels.window cimport COARSE, TAG, Window, token_row
@@ -29,6 +29,21 @@ PLACES = {
 }
 ACTIONS = 3
 
+# States in a beam differ in little, so the sum of a group of templates is kept for as long as its places stay.
+_BUFFER = {"s0", "b0", "b1", "b2", "s0last", "s0previous", "state.ahead"}
+_BELOW = {
+    "s1", "s2", "s1l", "s1l2", "s1r", "s1r2", "s2l", "s1last", "s1next", "state.s1lefts", "state.s1rights",
+    "state.s1lefttags", "state.s1righttags",
+}
+_GROUPS = (_BUFFER, _BELOW, _BUFFER | {"s1", "s2", "s1next", "state.distance"})
+
+cdef enum:
+    BUFFER, BELOW, TOPS, REST
+    GROUPS
+
+cdef enum:
+    MEMO_BITS = 10
+
 cdef enum:
     SHIFT, LEFT, RIGHT
 
@@ -50,11 +65,30 @@ cdef struct State:
     Side left, right
     int32_t below  # the state whose top lies under this one's
     int32_t previous, action, score
+    hash_t item  # stands for its top, with that token's span and children
     bint gold  # whether every action so far is the oracle's
 
 
 cdef struct Move:
     int32_t score, state, action
+
+
+cdef struct Memo:
+    hash_t key
+    int32_t[3] scores
+
+
+def _group_of(str template):
+    places = {atom if atom.startswith("state.") else atom.partition(".")[0] for atom in template.split("+")}
+    return next((number for number, group in enumerate(_GROUPS) if places <= group), REST)
+
+
+cdef inline hash_t pair(int32_t high, int32_t low) noexcept nogil:
+    return <hash_t>(high + 1) << 32 | <hash_t>(low + 1)
+
+
+cdef inline hash_t side_key(hash_t key, const Side* side) noexcept nogil:
+    return join(join(join(key, pair(side.outer, side.inner)), side.count), side.tags)
 
 
 cdef inline void attach(Side* side, int32_t child, hash_t tag) noexcept nogil:
@@ -67,10 +101,15 @@ cdef inline void attach(Side* side, int32_t child, hash_t tag) noexcept nogil:
 cdef class Search:
     """The search through one sentence after another."""
 
-    cdef Templates templates
+    cdef Templates templates, on_buffer, on_below, on_tops, on_rest
     cdef Linear model
+    cdef Memo[1 << MEMO_BITS] memos
+    cdef hash_t era  # changes with each sentence, and with it every key
+    cdef const hash_t* places[21]
+    cdef hash_t[11] facts
     cdef Window window
     cdef int width, margin
+    cdef Py_ssize_t look_ups
     cdef vector[State] states  # every state made, the empty one first
     cdef int32_t beam  # states from here on are in the beam, best first
     cdef vector[hash_t] ahead  # by token: the next verb, conjunction or stop from there on
@@ -85,7 +124,8 @@ cdef class Search:
         self.window.load(sentence, tags)
         empty.left.outer = empty.left.inner = empty.top = empty.first = NOTHING
         empty.left.count = empty.next = empty.below = empty.previous = empty.action = empty.score = 0
-        empty.left.tags, empty.gold = 0, True
+        empty.left.tags, empty.item, empty.gold = 0, 0, True
+        self.era = mix(self.era)
         empty.right = empty.left
         self.states.assign(1, empty)
         self.beam = 0
@@ -97,13 +137,14 @@ cdef class Search:
                 self.ahead[token] = row[TAG]
         return 0
 
-    cdef int describe(self, int32_t state) noexcept nogil:
+    cdef void locate(self, int32_t state) noexcept nogil:
+        """Fill the places."""
         cdef const State* s0 = &self.states[state]
         cdef const State* s1 = &self.states[s0.below]
         cdef const State* s2 = &self.states[s1.below]
-        cdef const hash_t* places[21]
-        cdef hash_t[11] facts
-        cdef int place, count
+        cdef const hash_t** places = self.places
+        cdef hash_t* facts = self.facts
+        cdef int place
         cdef int32_t[20] tokens = [
             s0.top, s1.top, s2.top, s0.next, s0.next + 1, s0.next + 2,
             s0.left.outer, s0.left.inner, s0.right.outer, s0.right.inner,
@@ -125,7 +166,12 @@ cdef class Search:
             + 16 * (places[6][WORD] == places[10][WORD])
         )
         facts[10] = self.ahead[s0.next]
-        count = apply_templates(self.templates, places, self.features)
+
+    cdef int describe(self, int32_t state) noexcept nogil:
+        """The features that training sees."""
+        cdef int place, count
+        self.locate(state)
+        count = apply_templates(self.templates, self.places, self.features)
         if self.kept.empty():
             return count
         for place in range(<int>self.kept.size()):
@@ -148,6 +194,7 @@ cdef class Search:
             after.next = s0.next
             attach(&after.right, s0.top, token_row(self.window, s0.top)[TAG])
         after.previous, after.action, after.score, after.gold = state, action, score, False
+        after.item = side_key(side_key(join(after.top, pair(after.first, after.next)), &after.left), &after.right)
         return after
 
     cdef int advance(self, int32_t end, int oracle) except -1 nogil:
@@ -182,8 +229,42 @@ cdef class Search:
     cdef inline void score(self, int32_t state, int32_t* scores) noexcept nogil:
         if state == 0:  # the first action is forced
             scores[SHIFT] = 0
+        elif self.kept.empty():
+            self.recall(state, scores)
         else:
             self.model.score(self.features, self.describe(state), scores)
+
+    cdef void recall(self, int32_t state, int32_t* scores) noexcept nogil:
+        """Score a state, working out only the groups of templates whose places are new."""
+        cdef const State* s0 = &self.states[state]
+        cdef const State* s1 = &self.states[s0.below]
+        cdef const State* s2 = &self.states[s1.below]
+        cdef hash_t[GROUPS] keys
+        cdef Memo* memo
+        cdef bint located = False
+        cdef int group, action, count
+        keys[BUFFER] = join(self.era, pair(s0.top, s0.next))
+        keys[BELOW] = join(join(~self.era, pair(s2.top, s2.left.outer)), s1.item)
+        keys[TOPS] = join(keys[BUFFER], pair(s1.top, s2.top))
+        keys[REST] = join(keys[BELOW], s0.item)
+        scores[SHIFT] = scores[LEFT] = scores[RIGHT] = 0
+        for group in range(GROUPS):
+            memo = &self.memos[keys[group] >> (64 - MEMO_BITS)]
+            if memo.key != keys[group]:
+                if not located:
+                    self.locate(state)
+                if group == BUFFER:
+                    count = apply_templates(self.on_buffer, self.places, self.features)
+                elif group == BELOW:
+                    count = apply_templates(self.on_below, self.places, self.features)
+                elif group == TOPS:
+                    count = apply_templates(self.on_tops, self.places, self.features)
+                else:
+                    count = apply_templates(self.on_rest, self.places, self.features)
+                self.model.score(self.features, count, memo.scores)
+                memo.key, located, self.look_ups = keys[group], True, self.look_ups + count
+            for action in range(3):
+                scores[action] += memo.scores[action]
 
     cdef int parse(self, int32_t* heads) except -1 nogil:
         cdef int32_t first = self.window.first, state, s0, s1
@@ -257,6 +338,7 @@ cdef class Parser:
     """
 
     cdef Templates templates
+    cdef list groups
     cdef int width, margin
     cdef hash_t[3] landmarks
 
@@ -264,6 +346,7 @@ cdef class Parser:
         if not 0 < width <= MAX_BEAM or margin < 0:
             raise ValueError(f"a beam is 1 to {MAX_BEAM} states wide, and its margin is not negative")
         self.templates, self.width, self.margin = Templates([templates], PLACES), width, margin
+        self.groups = [Templates([[t for t in templates if _group_of(t) == own]], PLACES) for own in range(GROUPS)]
         self.landmarks = landmarks
 
     cdef Search search(self, Linear model, Window window):
@@ -272,19 +355,21 @@ cdef class Parser:
             raise ValueError("the parser's weights have the wrong shape")
         search.templates, search.model, search.window = self.templates, model, window
         search.width, search.margin, search.landmarks = self.width, self.margin, self.landmarks
+        search.on_buffer, search.on_below, search.on_tops, search.on_rest = self.groups
         return search
 
     def parse(
         self, Linear model, Window window, const int32_t[::1] sentences, const int32_t[::1] tags,
         int32_t[::1] heads,
     ):
-        """Write the sentences' heads into `heads`."""
+        """Write the sentences' heads into `heads`. Returns the number of weight look-ups."""
         cdef Search search = self.search(model, window)
         cdef Py_ssize_t i
         with nogil:
             for i in range(sentences.shape[0]):
                 search.start(sentences[i], &tags[0])
                 search.parse(&heads[0])
+        return search.look_ups
 
     def train(
         self, Perceptron model, Window window, const int32_t[::1] sentences, const int32_t[::1] tags,

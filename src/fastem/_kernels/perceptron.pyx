@@ -1,8 +1,8 @@
 """Linear models with few classes: an averaged perceptron, and the byte table that it is packed into."""
 
 cimport cython
-from libc.stdint cimport int16_t
-from libc.string cimport memset
+from libc.stdint cimport int16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
@@ -44,16 +44,18 @@ cdef class Table(Linear):
         cdef const int8_t* rows = &self.rows[0, 0]
         cdef const int8_t* row
         cdef int lanes = self.rows.shape[1], shift = self.shift, i, lane
-        cdef int32_t first = 0, second = 0, third = 0, mask
+        cdef uint32_t packed
+        cdef uint64_t outer = 0, middle = 0
         cdef int16_t[MAX_LANES] sums  # enough for MAX_TEMPLATES bytes
-        if lanes == 4:  # the parser's three actions fit in registers
+        if lanes == 4:  # the parser's three weights are added side by side, each raised by 128
             for i in range(count):
-                row = rows + 4 * (features[i] >> shift)
-                mask = -<int32_t>(row[0] == check_byte(features[i]))
-                first += row[1] & mask
-                second += row[2] & mask
-                third += row[3] & mask
-            scores[0], scores[1], scores[2] = first, second, third
+                memcpy(&packed, rows + 4 * (features[i] >> shift), 4)
+                packed = (packed & -<uint32_t>(<int8_t>packed == check_byte(features[i]))) ^ 0x80808000U
+                outer += packed & 0xFF00FF00U
+                middle += packed & 0x00FF0000U
+            scores[0] = <int32_t>(outer >> 8 & 0xFFFF) - 128 * count
+            scores[1] = <int32_t>(middle >> 16) - 128 * count
+            scores[2] = <int32_t>(outer >> 24) - 128 * count
             return
         for i in range(count):
             row = rows + lanes * (features[i] >> shift)

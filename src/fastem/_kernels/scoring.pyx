@@ -98,29 +98,35 @@ def pack_weights(features, classes, values):
 cdef class Network:
     """One hidden layer. A feature's row is a check byte, then its weight for each other lane in units of `step`.
 
-    `outputs` has a row a lane, and the first holds the biases.
+    `outputs` has a row a lane, and the first holds the biases. A candidate whose best label trails NONE by
+    more than `hopeless` is turned away.
     """
 
     cdef const int8_t[:, ::1] rows
     cdef const float[:, ::1] outputs
     cdef int shift
-    cdef float step
+    cdef float step, hopeless
 
-    def __init__(self, const int8_t[:, ::1] rows, const float[:, ::1] outputs, float step):
+    def __init__(self, const int8_t[:, ::1] rows, const float[:, ::1] outputs, float step, float hopeless):
         cdef Py_ssize_t size = rows.shape[0]
         if size < 2 or size & (size - 1) or rows.shape[1] != LANES or outputs.shape[0] != LANES:
             raise ValueError("a network has the wrong shape")
         self.rows, self.outputs, self.step, self.shift = rows, outputs, step, 65 - int(size).bit_length()
+        self.hopeless = hopeless
 
-    cdef void score(self, const hash_t* features, const Run* runs, int count, float* scores) noexcept nogil:
-        """Add each class's score, such that NONE's and the best other's lie equally far from 0."""
+    cdef bint score(self, const hash_t* features, const Run* runs, int count, float* scores) noexcept nogil:
+        """Add each class's score, such that NONE's and the best other's lie equally far from 0.
+
+        Returns whether there is any hope. If not, the scores are tripled, so that they pass no threshold.
+        """
         cdef const int8_t* rows = &self.rows[0, 0]
         cdef const int8_t* row
         cdef int classes = <int>self.outputs.shape[1], run, i, lane, start = 0
         cdef int16_t[LANES] sums
         cdef float[LANES] hidden
-        cdef float middle = -1e30
+        cdef float best = -1e30, middle
         cdef int16_t mask
+        cdef bint hope
         for i in range(runs[count - 1].end):
             prefetch(rows + LANES * (features[i] >> self.shift))
         for lane in range(LANES):
@@ -143,10 +149,11 @@ cdef class Network:
                 for i in range(classes):
                     scores[i] += hidden[lane] * self.outputs[lane, i]
         for i in range(1, classes):
-            middle = max(middle, scores[i])
-        middle = (middle + scores[0]) / 2
+            best = max(best, scores[i])
+        middle, hope = (best + scores[0]) / 2, scores[0] - best <= self.hopeless
         for i in range(classes):
-            scores[i] -= middle
+            scores[i] = (scores[i] - middle) * (1 if hope else 3)
+        return hope
 
 
 def network_slots(features, int bits):
@@ -169,6 +176,7 @@ cdef class Scores(Sink):
 
     cdef Weights weights
     cdef Network network
+    cdef readonly int64_t[2] look_ups  # in the network's table, and in the SVMs'
     cdef vector[float] scores
     cdef vector[int32_t] sums  # whole numbers, so that no order of adding matters
     cdef vector[uint32_t] ranges
@@ -191,8 +199,10 @@ cdef class Scores(Sink):
         cdef float unit
         self.scores.resize(self.scores.size() + classes)
         scores = &self.scores[self.scores.size() - classes]
-        if self.network is not None:
-            self.network.score(features, runs, count, scores)
+        self.look_ups[0] += total * (self.network is not None)
+        if self.network is not None and not self.network.score(features, runs, count, scores):
+            return 0
+        self.look_ups[1] += total
         if self.ranges.size() < 2 * <size_t>total:
             self.ranges.resize(2 * total)
         ranges = self.ranges.data()
