@@ -20,8 +20,8 @@ Review = tuple[Document, Document, Mistakes, Mistakes]
 
 def mistakes_page(reviews: Mapping[str, Review], summary: Sequence[str]) -> Iterator[str]:
     """The page, in pieces. Its filter is a set of radio buttons, which CSS alone obeys."""
-    missed = Counter(name for review in reviews.values() for name, _ in review[2])
-    spurious = Counter(name for review in reviews.values() for name, _ in review[3])
+    missed = Counter(name for _, _, lacking, _ in reviews.values() for name, _ in lacking)
+    spurious = Counter(name for _, _, _, extra in reviews.values() for name, _ in extra)
     classes = {name: f"t{number}" for number, (name, _) in enumerate((missed + spurious).most_common())}
     style = "".join(
         f"body:has(#{c}:checked) :is(.case,li):not(.{c}){{display:none}}" for c in classes.values()

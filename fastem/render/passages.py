@@ -18,6 +18,8 @@ _STOP = re.compile(r"""[.!?][)\]"'”’]*$""")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z]|al|ca|cf|e\.g|i\.e|[Ff]igs?|[Rr]efs?|[Nn]o|sp|vs)\.$")
 _NEAR = 8
 """Characters: how far to look on each side of a space."""
+_WRAPS = range(30, 201)
+"""Characters: the widths at which people wrap text."""
 
 
 @dataclass(slots=True)
@@ -71,9 +73,17 @@ def _sentence_starts(text: str) -> Iterator[int]:
         if start == 0 or end == len(text):
             continue
         before, breaks = max(start - _NEAR, 0), space[0].count("\n")
-        if breaks or _STOP.search(text, before, start):
+        if breaks > 1 or _STOP.search(text, before, start) or (breaks and not _is_wrapped(text, start, end)):
             word = text[end : end + _NEAR].split()[0]
             # "p53" and "c-Jun" can open a sentence, but "coli" cannot.
             opens = not (word.islower() and word.rstrip(".,;:)").isalpha())
             if breaks > 1 or (opens and not _ABBREVIATION.search(text, before, start)):
                 yield end
+
+
+def _is_wrapped(text: str, start: int, end: int) -> bool:
+    """Whether a line break is there only because the line was full, beside its neighbours."""
+    *_, above, line = f"\n{text[max(start - 2 * _WRAPS.stop, 0) : start]}".split("\n")
+    below = text[end : end + _WRAPS.stop].partition("\n")[0]
+    width = max(map(len, (above, line, below)))
+    return width in _WRAPS and len(line) + 1 + len(below.split()[0]) >= 0.9 * width

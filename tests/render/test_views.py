@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+import textwrap
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import combinations
@@ -78,6 +79,18 @@ def test_labels_stay_in_their_cell_and_apart(document):
             assert all(-cell.width / 2 <= left <= cell.width / 2 - width for _, left, width in boxes)
             for (level, left, width), (other, after, _) in combinations(sorted(boxes), 2):
                 assert level != other or left + width <= after
+
+
+@pytest.mark.parametrize("width", [40, 60, 72, 100])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_wrapped_line_does_not_end_a_passage_but_a_heading_does(width, ending):
+    sentences = [
+        "Results",
+        "In Jurkat T cells, as in HeLa and HEK293 cells, IL-4 and IL-13 act on STAT1, STAT3 and JAK2.",
+        "TRAF2, TRAF3, TRAF5 and TRAF6 bind CD40 in Ramos B cells but not in Raji, Daudi or BJAB cells.",
+    ]
+    text = ending.join([sentences[0], *textwrap.wrap(" ".join(sentences[1:]), width, break_on_hyphens=False)])
+    assert [" ".join(passage.text.split()) for passage in passages(fastem.Document("", text))] == sentences
 
 
 def test_arcs_past_the_limit_are_counted():
