@@ -121,7 +121,10 @@ def _parse(doc: Doc) -> tuple[Document | None, _Spans]:
     if (record := doc.user_data.get(RECORD)) is None:
         return None, {}
     if doc not in _parsed or _parsed[doc][0] != record:
-        document = from_record(json.loads(record) | {"text": doc.text})
+        try:
+            document = from_record(json.loads(record) | {"text": doc.text})
+        except ValueError:  # Span.as_doc can copy the record of a longer text
+            return None, {}
         spans: _Spans = {entity.id: entity for entity in document.entities}
         _parsed[doc] = record, document, spans | {event.id: event.trigger for event in document.events}
     return _parsed[doc][1:]

@@ -74,6 +74,10 @@ def test_a_saved_pipeline_brings_its_model(toy_model, tmp_path):
     assert output.strip() == str(expected)
 
 
+def test_a_part_of_a_doc_has_no_events(nlp):
+    assert nlp(TEXT)[2:].as_doc(copy_user_data=True)._.events is None
+
+
 def test_labels_need_use_ents():
     with pytest.raises(fastem.FastemError, match="use_ents"):
         with_ruler(use_ents=False)
