@@ -7,9 +7,9 @@ import os
 import socket
 from collections.abc import Collection
 from contextlib import suppress
-from importlib.util import find_spec
 
 import fastem
+from fastem.formats.extras import require
 
 HOST, PORT = "127.0.0.1", 8000
 MAX_BYTES = 5_000_000
@@ -28,10 +28,8 @@ def serve(
     allow_origins: Collection[str] = (),
 ) -> None:
     """Serve a model, by default the bundled one, until interrupted."""
-    if missing := [name for name in _EXTRA if find_spec(name) is None]:
-        raise fastem.FastemError(
-            f'the service needs {", ".join(missing)}; in a clone of fastem, run: pip install ".[serve]"'
-        )
+    for module in _EXTRA:
+        require("serve", module)
     import uvicorn
 
     from fastem.web.app import create_app

@@ -22,7 +22,8 @@ from fastem.model import Model
 from fastem.render.picture import stylesheet
 from fastem.web import MAX_BYTES, openapi
 from fastem.web.guard import Guard
-from fastem.web.reading import from_files, from_json
+from fastem.web.queries import Conversion, Extraction, Upload
+from fastem.web.reading import Batch, from_files, from_json
 from fastem.web.writing import answer
 
 STATIC = Path(__file__).parent / "static"
@@ -30,13 +31,7 @@ LONG = 200_000
 """Bytes. Longer requests queue apart, so that they never hold up short ones."""
 THREADS = 2
 """For each queue. More would only contend for the GIL, and hold more in memory."""
-
-To = Annotated[str | None, Query(description=f"A format in place of JSON: {', '.join(WRITABLE)}.")]
-From = Annotated[str | None, Query(alias="from", description=f"One of {', '.join(READABLE)}.")]
-Mode = Annotated[str, Query(description="Whose entities to use: auto, given or predict.")]
-Types = Annotated[str, Query(description="Event types to keep, with commas between.")]
-Domain = Annotated[str | None, Query(description="The corpus to follow, for a model that depends on one.")]
-Encoding = Annotated[str, Query(pattern=r"^[\w-]+$", description="Of the files.")]
+UNKNOWN = "this route has no such parameter; /docs lists them"
 
 
 def create_app(
@@ -48,79 +43,52 @@ def create_app(
     allow_origins: Collection[str] = (),
 ) -> FastAPI:
     """The service as an ASGI application."""
-    facts, usual_domain = model.info(), domain
+    facts = model.info()
     # A model that cannot run fails now, and not at the first request.
     model("Ready.", domain=domain or next(iter(facts.get("domains", ())), None))
     app = _bare_app(max_bytes, allow_hosts, [origin.rstrip("/") for origin in allow_origins])
     short, long = CapacityLimiter(THREADS), CapacityLimiter(THREADS)
 
-    async def respond(
-        size: int, to: str | None, work: Callable[[], tuple[Iterable[Document], bool]]
-    ) -> Response:
+    async def respond(work: Callable[[], Batch], query: Conversion, is_long: bool) -> Response:
         """Parse, extract and write in a thread, which leaves the event loop free for the health check."""
-        chosen = None if to is None else named(to, WRITABLE, "write")
+        chosen = None if query.to is None else named(query.to, WRITABLE, "write")
 
         def run() -> Response:
             documents, is_list = work()
-            return answer(documents, chosen, is_list, max_bytes)
+            results: Iterable[Document] = documents
+            if isinstance(query, Extraction):
+                results = model.pipe(documents, **query.for_pipe(domain))
+            return answer(results, chosen, is_list, max_bytes)
 
-        return await to_thread.run_sync(run, limiter=long if size > LONG else short)
-
-    def extracted(documents: list[Document], mode: str, types: str, domain: str | None) -> Iterable[Document]:
-        wanted = [name.strip() for name in types.split(",") if name.strip()] or None
-        return model.pipe(documents, entities=mode, domain=domain or usual_domain, types=wanted)
+        return await to_thread.run_sync(run, limiter=long if is_long else short)
 
     @app.post("/extract", **openapi.operation(openapi.TEXTS))
-    async def extract(
-        request: Request, to: To = None, entities: Mode = "auto", types: Types = "", domain: Domain = None
-    ) -> Response:
+    async def extract(request: Request, query: Annotated[Extraction, Query()]) -> Response:
         """Find the events in a text, or in a list of texts. Offsets count Unicode code points."""
         body = await request.body()
-
-        def work() -> tuple[Iterable[Document], bool]:
-            documents, is_list = from_json(body, answers=False)
-            return extracted(documents, entities, types, domain), is_list
-
-        return await respond(len(body), to, work)
+        return await respond(lambda: from_json(body, answers=False), query, len(body) > LONG)
 
     @app.post("/upload", **openapi.operation(openapi.FILES))
-    async def upload(
-        request: Request,
-        source: From = None,
-        encoding: Encoding = "utf-8",
-        to: To = None,
-        entities: Mode = "auto",
-        types: Types = "",
-        domain: Domain = None,
-    ) -> Response:
+    async def upload(request: Request, query: Annotated[Upload, Query()]) -> Response:
         """Find the events in files of any format that fastem reads. The answer is always a list."""
         async with request.form() as form:
             files = [(f.filename or "", f.file) for _, f in form.multi_items() if isinstance(f, UploadFile)]
-            if not files:
-                raise FastemError(
-                    "send one or more files as multipart/form-data, as with curl -F files=@a.txt"
-                )
             # A packed file's length says little about its work, so every upload counts as long.
             return await respond(
-                LONG + 1,
-                to,
-                lambda: (
-                    extracted(from_files(files, source, encoding, max_bytes), entities, types, domain),
-                    True,
-                ),
+                lambda: from_files(files, max_bytes, **query.for_read()), query, is_long=True
             )
 
     @app.post("/convert", **openapi.operation(openapi.RECORDS))
-    async def convert(request: Request, to: To = None) -> Response:
+    async def convert(request: Request, query: Annotated[Conversion, Query()]) -> Response:
         """Write records in another format, with the events that they already have."""
         body = await request.body()
-        return await respond(len(body), to, lambda: from_json(body, answers=True))
+        return await respond(lambda: from_json(body, answers=True), query, len(body) > LONG)
 
     @app.get("/schema")
     async def schema() -> dict[str, Any]:
         """The model's types, roles, modifiers and corpora, and the service's formats and limit."""
         formats = {"read": READABLE, "write": WRITABLE}
-        return facts | {"formats": formats, "max_bytes": max_bytes, "domain": usual_domain}
+        return facts | {"formats": formats, "max_bytes": max_bytes, "domain": domain}
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -149,7 +117,10 @@ def _bare_app(max_bytes: int, hosts: Collection[str], origins: Collection[str]) 
 async def _refuse(request: Request, error: Exception) -> Response:
     cause = str(error)
     if isinstance(error, RequestValidationError):
-        cause = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        cause = "; ".join(
+            f"{fault['loc'][-1]}: {UNKNOWN if fault['type'] == 'extra_forbidden' else fault['msg']}"
+            for fault in error.errors()
+        )
     # In ASCII, because the cause may quote a lone surrogate.
     return Response(json.dumps({"detail": cause}), 400, media_type="application/json")
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import gzip
 import json
 import os
+import re
 import tempfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PureWindowsPath
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from fastem.document import Document
 from fastem.errors import FastemError
@@ -20,22 +21,34 @@ from fastem.web.guard import too_large
 
 MAX_DOCUMENTS = 10_000
 
+_COMPANIONS = {suffix for entry in FORMATS.values() for suffix in entry.companions}
+_BESIDE = re.compile(r"\..*|(annotation|visual|tools|kb_shortcuts)\.conf|(ALT)?GENE\.eval|Correct\.Data")
+"""The names of the files in a corpus's folder that hold no text."""
+_OPTION = re.compile(r"--(from|encoding|text-column|id-column)\b")
 
-def from_json(body: bytes, answers: bool) -> tuple[list[Document], bool]:
-    """The documents in one record or a list of them, and whether it was a list."""
+
+class Batch(NamedTuple):
+    documents: list[Document]
+    is_list: bool
+    """Whether to answer with a list, or with one record alone."""
+
+
+def from_json(body: bytes, answers: bool) -> Batch:
+    """The documents in one record or a list of them."""
     try:
         content = json.loads(body)
     except (ValueError, RecursionError) as error:
         raise FastemError(f'the body must be JSON, such as {{"text": "..."}}: {error}') from None
     is_list = isinstance(content, list)
     numbered = enumerate(content if is_list else [content], 1)
-    return _limited(_document(record, number, is_list, answers) for number, record in numbered), is_list
+    documents = (_document(record, number, is_list, answers) for number, record in numbered)
+    return Batch(_limited(documents), is_list)
 
 
-def from_files(
-    files: Iterable[tuple[str, BinaryIO]], format: str | None, encoding: str, max_bytes: int
-) -> list[Document]:
-    """The documents in uploaded files, read as if they lay together in a folder."""
+def from_files(files: Sequence[tuple[str, BinaryIO]], max_bytes: int, **options: Any) -> Batch:
+    """The documents in uploaded files, read as if they lay together in a folder, with ``read``'s options."""
+    if not files:
+        raise FastemError("send one or more files as multipart/form-data, as with curl -F files=@a.txt")
     with tempfile.TemporaryDirectory(prefix="fastem-") as scratch:
         paths, left = [], max_bytes
         for name, stream in files:
@@ -43,22 +56,19 @@ def from_files(
             if (left := left - size) < 0:
                 raise too_large("the unpacked upload", max_bytes)
             paths.append(path)
-        companions = {suffix for entry in FORMATS.values() for suffix in entry.companions}
-        # The reader of a text finds the annotation files beside it.
-        inputs = [
-            path
-            for path in paths
-            if split_name(path.name)[1] not in companions or path.with_suffix(".txt") not in paths
-        ]
+        inputs = [path for path in paths if not _is_beside(path)] or paths
         try:
-            return _limited(
-                d for path in inputs for d in read(path, format, encoding=encoding, answers=False)
-            )
+            return Batch(_limited(d for path in inputs for d in read(path, answers=False, **options)), True)
         except FastemError as error:
             message = str(error).replace(scratch + os.sep, "")
-            raise FastemError(
-                message.replace("--from", "?from=").replace("--encoding", "?encoding=")
-            ) from None
+            raise FastemError(_OPTION.sub(lambda m: f"?{m[1].replace('-', '_')}=", message)) from None
+
+
+def _is_beside(path: Path) -> bool:
+    """Whether a file is no input itself. The reader of a text finds the annotation files beside it."""
+    if split_name(path.name)[1] in _COMPANIONS:
+        return path.with_suffix(".txt").exists()
+    return bool(_BESIDE.fullmatch(path.name))
 
 
 def _document(record: Any, number: int, is_list: bool, answers: bool) -> Document:

@@ -87,7 +87,8 @@ def check_command(command):
             known = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
             assert {t for t in targets if "=" not in t} <= set(known), f"no such target: {command}"
         case ["python", "-m", module, *arguments] if module.startswith("benchmarks."):
-            parse(import_module(module).main, arguments)
+            is_package = hasattr(import_module(module), "__path__")
+            parse(import_module(f"{module}.__main__" if is_package else module).main, arguments)
         case ["fastem", name, *arguments]:
             parse(cli.get_command(click.Context(cli), name), arguments)
         case _:

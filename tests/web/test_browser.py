@@ -91,6 +91,16 @@ def test_examples_uploads_and_errors(page):
     expect(page.get_by_role("alert")).to_contain_text("a.pdf: unknown format")
 
 
+def test_a_spreadsheet_with_a_column_of_its_own(page):
+    sheet = {"name": "a.csv", "mimeType": "text/csv", "buffer": f"id,body\nrow,{TEXT}\n".encode()}
+    page.locator("#files").set_input_files(sheet)
+    expect(page.get_by_role("alert")).to_contain_text("with the File options")
+    page.get_by_text("File options", exact=True).click()
+    page.get_by_label("Text column").fill("body")
+    page.locator("#files").set_input_files(sheet)
+    expect(page.locator(".fe-heading")).to_contain_text("row: ")
+
+
 def test_the_api_page_needs_no_other_site(page):
     page.get_by_role("link", name="API").click()
     expect(page.locator(".opblock-summary-path", has_text="/extract")).to_be_visible()

@@ -64,6 +64,7 @@ def test_every_format_is_what_the_library_writes(client, model, name, tmp_path):
         ("/extract?types=Dancing", '{"text": "a"}', "no event type"),
         ("/extract?to=brat", '{"id": "../up", "text": "a"}', "cannot name a file"),
         ("/extract?to=brat", '{"id": "\\ud800", "text": "a"}', "surrogate"),
+        ("/extract?type=Binding", '{"text": "a"}', "type: this route has no such parameter"),
         ("/upload", "", "multipart"),
         ("/upload?encoding=a b", "", "encoding"),
     ],
@@ -84,6 +85,25 @@ def test_uploads(client):
     assert (first["id"], first["entities"][0]["id"], second["id"]) == ("a", "T7", "packed")
     latin = client.post("/upload?encoding=latin-1", files={"files": ("c.txt", b"caf\xe9")})
     assert latin.json()[0]["text"] == "café"
+
+
+def test_an_uploaded_spreadsheet_can_name_its_columns(client):
+    files = {"files": ("sheet.dat", f"n,body\n7,{TEXT}\n")}
+    assert "with ?text_column= " in client.post("/upload?from=csv", files=files).json()["detail"]
+    (record,) = client.post("/upload?from=csv&text_column=body&id_column=n", files=files).json()
+    assert (record["id"], record["text"]) == ("7", TEXT)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.txt": TEXT, "a.ann": "T1\tGene 0 4\tIL-4\n", "annotation.conf": "[entities]", ".DS_Store": "x"},
+        {"test.in": f"S1 {TEXT}\n", "GENE.eval": "S1|0 3|IL-4\n"},
+    ],
+)
+def test_a_whole_folder_can_be_uploaded(client, files):
+    (record,) = client.post("/upload", files=[("files", item) for item in files.items()]).json()
+    assert [(entity["type"], entity["text"]) for entity in record["entities"]] == [("Gene", "IL-4")]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ async function call(path, body) {
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({ detail: response.statusText }));
-  throw new Error(problem.detail);
+  throw new Error(problem.detail.replace(/\?(from|encoding|text_column|id_column)=/g, "the File options"));
 }
 
 /** A handler that shows its failure on the page. */
@@ -52,12 +52,12 @@ function filtered(record) {
   };
 }
 
-async function extract(path, body) {
-  const query = $("domain").value ? `?${new URLSearchParams({ domain: $("domain").value })}` : "";
+async function extract(path, body, options = []) {
+  const query = new URLSearchParams([...options, ["domain", $("domain").value]].filter(([, value]) => value));
   const turn = ++latest;
   $("results").ariaBusy = "true";
   try {
-    const found = await (await call(path + query, body)).json();
+    const found = await (await call(`${path}?${query}`, body)).json();
     if (turn !== latest) return;
     if (!found.length) throw new Error("The files hold no documents.");
     records = found;
@@ -158,7 +158,7 @@ $("files").onchange = reporting(() => {
   const form = new FormData();
   for (const file of $("files").files) form.append("files", file);
   $("files").value = "";
-  return extract("upload", form);
+  return extract("upload", form, new FormData($("reading")));
 });
 $("score").oninput = () => ($("score-value").value = $("score").valueAsNumber.toFixed(2));
 $("score").onchange = $("document").onchange = reporting(show);
@@ -174,6 +174,7 @@ for (const [name, text] of Object.entries(EXAMPLES)) {
 reporting(async () => {
   const { formats, domains = [], domain } = await (await call("schema")).json();
   $("format").append(...formats.write.map((name) => new Option(name, name, false, name === "jsonl")));
+  $("reading").elements.from.append(...formats.read.map((name) => new Option(name)));
   $("domain").append(...domains.map((name) => new Option(name, name, false, name === domain)));
   $("domain").hidden = domains.length < 2;
 })();
