@@ -27,7 +27,6 @@ def write_fixtures(folder):
         "paper.txt": f"{TEXT} TRAF2 binds to CD40.\n",
         "PMID-1.txt": TEXT,
         "PMID-1.a1": "T1\tProtein 0 4\tIL-4\nT2\tProtein 33 38\tSTAT1\n",
-        "abstracts.csv": f"pmid,abstract\n1,{TEXT}\n",
         "baseline/n1.xml.gz": article_set(citation(1, TEXT), citation(2, "TRAF2 binds to CD40.")),
         "updatefiles/n2.xml.gz": article_set(deletion(2)),
         "train.conllu": f"{samples.CONLLU}\n" * 20,
