@@ -32,6 +32,7 @@ _parsed: WeakKeyDictionary[Doc, tuple[str, Document, _Spans]] = WeakKeyDictionar
         "spans_key": "fastem",
         "domain": None,
         "types": None,
+        "min_score": 0.0,
     },
     assigns=["doc.spans", "doc._.events", "doc._.fastem", "span._.fastem"],
 )
@@ -44,10 +45,12 @@ def make_component(
     spans_key: str,
     domain: str | None,
     types: list[str] | None,
+    min_score: float,
 ) -> Component:
     if labels is not None and not use_ents:
         raise fastem.FastemError('"labels" renames the labels of doc.ents, so it needs "use_ents": True')
-    return Component(model, use_ents, labels, spans_key, {"domain": domain, "types": types})
+    options = {"domain": domain, "types": types, "min_score": min_score}
+    return Component(model, use_ents, labels, spans_key, options)
 
 
 class Component:

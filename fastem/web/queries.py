@@ -16,11 +16,13 @@ class Conversion(BaseModel, extra="forbid", populate_by_name=True):
 class Extraction(Conversion):
     entities: str = Field("auto", description="Whose entities to use: auto, given or predict.")
     types: str = Field("", description="Event types to keep, with commas between.")
+    min_score: float = Field(0.0, ge=0, le=1, description="The lowest score of an event or a found entity.")
     domain: str | None = Field(None, description="The corpus to follow, for a model that depends on one.")
 
     def for_pipe(self, usual_domain: str | None) -> dict[str, Any]:
         types = [name.strip() for name in self.types.split(",") if name.strip()]
-        return {"entities": self.entities, "types": types or None, "domain": self.domain or usual_domain}
+        as_sent = self.model_dump(include={"entities", "min_score"})
+        return as_sent | {"types": types or None, "domain": self.domain or usual_domain}
 
 
 class Upload(Extraction):

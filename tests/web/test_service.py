@@ -75,6 +75,15 @@ def test_a_bad_request_is_told_why(client, path, body, cause):
     assert cause in response.json()["detail"]
 
 
+def test_min_score_keeps_the_surer_events(client, model):
+    text = f"{TEXT} TRAF2 binds CD40."
+    events = model(text).events
+    best = max(event.score for event in events)
+    record = client.post("/extract", params={"min_score": best}, json={"text": text}).json()
+    assert len(events) > len(record["events"]) == len(model(text, min_score=best).events)
+    assert client.post("/extract?min_score=2", json={"text": text}).json()["detail"].startswith("min_score")
+
+
 def test_uploads(client):
     files = {
         "../a.txt": TEXT.encode(),

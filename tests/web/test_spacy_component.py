@@ -78,6 +78,10 @@ def test_a_part_of_a_doc_has_no_events(nlp):
     assert nlp(TEXT)[2:].as_doc(copy_user_data=True)._.events is None
 
 
+def test_min_score_reaches_the_model():
+    assert with_ruler()(TEXT)._.events and with_ruler(min_score=1)(TEXT)._.events == []
+
+
 def test_labels_need_use_ents():
     with pytest.raises(fastem.FastemError, match="use_ents"):
         with_ruler(use_ents=False)
