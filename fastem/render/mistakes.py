@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from typing import Protocol
 
 from fastem.document import Document, Entity, Event
 from fastem.render.expressions import expression
@@ -12,16 +13,23 @@ from fastem.render.page import shell
 from fastem.render.passages import Passage, passage_starts, passages
 from fastem.render.picture import picture
 
-Mistakes = Sequence[tuple[str, Entity | Event]]
+Mistakes = list[tuple[str, Entity | Event]]
 """Annotations with no match, each with the type under which it was counted, such as ``Negation``."""
-Review = tuple[Document, Document, Mistakes, Mistakes]
-"""A gold document, its prediction, what was missed, and what is spurious."""
+
+
+class Review(Protocol):
+    """What the page needs of the scorer's review of one document."""
+
+    gold: Document
+    predicted: Document
+    missed: Mistakes
+    spurious: Mistakes
 
 
 def mistakes_page(reviews: Mapping[str, Review], summary: Sequence[str]) -> Iterator[str]:
     """The page, in pieces. Its filter is a set of radio buttons, which CSS alone obeys."""
-    missed = Counter(name for _, _, lacking, _ in reviews.values() for name, _ in lacking)
-    spurious = Counter(name for _, _, _, extra in reviews.values() for name, _ in extra)
+    missed = Counter(name for review in reviews.values() for name, _ in review.missed)
+    spurious = Counter(name for review in reviews.values() for name, _ in review.spurious)
     classes = {name: f"t{number}" for number, (name, _) in enumerate((missed + spurious).most_common())}
     style = "".join(
         f"body:has(#{c}:checked) :is(.case,li):not(.{c}){{display:none}}" for c in classes.values()
@@ -44,10 +52,10 @@ def _choice(name: str, text: str, state: str = "") -> str:
 
 
 def _cases(name: str, review: Review, classes: Mapping[str, str]) -> Iterator[str]:
-    gold, predicted, missed, spurious = review
+    gold, predicted = review.gold, review.predicted
     starts = passage_starts(gold, predicted)
     for wanted, found in zip(passages(gold, starts), passages(predicted, starts), strict=True):
-        lacking, extra = _within(wanted, missed), _within(found, spurious)
+        lacking, extra = _within(wanted, review.missed), _within(found, review.spurious)
         if lacking or extra:
             types = " ".join(sorted({classes[label] for label, _ in (*lacking, *extra)}))
             yield f'<section class="fe-document case {types}"><div class="fe-heading">{escape(name)}</div>'
