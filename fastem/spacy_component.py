@@ -32,6 +32,7 @@ _parsed: WeakKeyDictionary[Doc, tuple[str, Document, _Spans]] = WeakKeyDictionar
         "spans_key": "fastem",
         "domain": None,
         "types": None,
+        "min_score": 0.0,
     },
     assigns=["doc.spans", "doc._.events", "doc._.fastem", "span._.fastem"],
 )
@@ -44,10 +45,12 @@ def make_component(
     spans_key: str,
     domain: str | None,
     types: list[str] | None,
+    min_score: float,
 ) -> Component:
     if labels is not None and not use_ents:
         raise fastem.FastemError('"labels" renames the labels of doc.ents, so it needs "use_ents": True')
-    return Component(model, use_ents, labels, spans_key, {"domain": domain, "types": types})
+    options = {"domain": domain, "types": types, "min_score": min_score}
+    return Component(model, use_ents, labels, spans_key, options)
 
 
 class Component:
@@ -121,7 +124,10 @@ def _parse(doc: Doc) -> tuple[Document | None, _Spans]:
     if (record := doc.user_data.get(RECORD)) is None:
         return None, {}
     if doc not in _parsed or _parsed[doc][0] != record:
-        document = from_record(json.loads(record) | {"text": doc.text})
+        try:
+            document = from_record(json.loads(record) | {"text": doc.text})
+        except ValueError:  # Span.as_doc can copy the record of a longer text
+            return None, {}
         spans: _Spans = {entity.id: entity for entity in document.entities}
         _parsed[doc] = record, document, spans | {event.id: event.trigger for event in document.events}
     return _parsed[doc][1:]
