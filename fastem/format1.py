@@ -54,8 +54,9 @@ def _labels_fit_schema(extractor: Any) -> bool:
 
 
 def _extractors_fit_domains(events: Any) -> bool:
-    several = events["method"] in ("single", "stacking")
-    return len(events["extractors"]) == (len(events["domains"]) if several else 1) > 0
+    domains = len(events.get("domains", ()))
+    wanted = domains if domains and events["method"] != "easyadapt" else 1
+    return len(events["extractors"]) == wanted
 
 
 def _rows_are_whole(lexicon: Any) -> bool:

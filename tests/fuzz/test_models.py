@@ -95,6 +95,7 @@ def test_an_altered_manifest(kind, data):
         ("syntax", ("syntax", "tagger", "lexicon"), lambda rows: rows[:1]),
         ("syntax", ("syntax", "chunker", "weights"), lambda rows: rows[:3]),
         ("crf", ("entities", "layers", 0, "members", 0, "transitions"), lambda rows: rows * np.nan),
+        ("easyadapt", ("events", "method"), lambda _: "merge"),
         ("lexicon", ("lexicon", "bounds"), lambda bounds: bounds[:-1]),
         ("multiple", ("events", "extractors", 0, "settings", "likely"), None),
         ("multiple", ("events", "extractors", 0, "schema", "structures", "Binding", 0), lambda v: v * 40),
