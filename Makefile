@@ -35,9 +35,9 @@ check-install:
 models: .venv/installed
 	$(BIN)/python -m benchmarks.bundle --train-syntax -o fastem/models/default --overwrite
 
-# The browser tests drive Debian's Chromium.
+# The browser tests drive Debian's Chromium, and the manual's examples call curl.
 browser:
-	command -v chromium || { apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-liberation; }
+	command -v chromium && command -v curl || { apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium curl fonts-liberation; }
 
 # A kernel built for one Python would be imported in place of the one for the stable ABI.
 .venv/installed: pyproject.toml setup.py $(KERNELS)

@@ -5,8 +5,7 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Collection, Iterable, Mapping
-
-import joblib
+from functools import partial
 
 from fastem.corpora import Config, Corpus, CorpusSource, Exclusion, corpus_name, load_config, load_corpora
 from fastem.corpora.corpus import listed
@@ -28,7 +27,7 @@ from fastem.syntax.loading import load_analyser
 from fastem.syntax.phrase_trees import is_tree_file, read_chunks
 from fastem.syntax.training import train_analyser, train_chunker
 from fastem.syntax.treebank import read_treebank
-from fastem.workers import check_workers
+from fastem.workers import check_workers, in_processes
 
 Sources = CorpusSource | Iterable[CorpusSource]
 Words = Place | Mapping[str, str]
@@ -72,12 +71,10 @@ def train(
     )
     loaded = _load(corpora, rules, exclude, encoding)
     folds = choose_folds(loaded, setup.recipe["tuning"]) if tune else []
-    jobs = [joblib.delayed(_events)(own, method, setup) for own in (loaded, *(fold.rest for fold in folds))]
+    jobs = [partial(_events, own, method, setup) for own in (loaded, *(fold.rest for fold in folds))]
     if ner is True and any(e.given for corpus in loaded for d in corpus.documents for e in d.entities):
-        jobs.insert(
-            1, joblib.delayed(_entities)(loaded, analyser.stored, rules, "multiple", False, setup.workers)
-        )
-    results = joblib.Parallel(min(workers, len(jobs)) if tune else 1, return_as="generator")(jobs)
+        jobs.insert(1, partial(_entities, loaded, analyser.stored, rules, "multiple", False, setup.workers))
+    results = in_processes(jobs, min(workers, len(jobs)) if tune else 1)
     events, *others = track(results, "Models", len(jobs))
     parts = {"syntax": analyser.stored} | ({"entities": others.pop(0)} if len(others) > len(folds) else {})
     parts["events"] = (

@@ -1,12 +1,14 @@
-"""Running batches side by side."""
+"""Running work side by side."""
 
 from __future__ import annotations
 
+import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from fastem.errors import FastemError
+from fastem.interrupts import shielding
 
 T = TypeVar("T")
 
@@ -35,3 +37,22 @@ def in_threads(run: Callable[[T], T], work: Iterator[T], workers: int) -> Iterat
                 yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_processes(calls: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
+    """Each call's result, in order. Large arrays reach the workers as mapped files."""
+    if workers == 1:
+        return (call() for call in calls)
+    from multiprocessing import resource_tracker
+
+    import joblib
+    from joblib.externals.loky.backend import resource_tracker as loky_tracker
+
+    if sys.platform != "win32":
+        for tracker in (resource_tracker, loky_tracker):  # either, on starting, would lift the shield
+            tracker.ensure_running()
+    with shielding():
+        # A process that multiprocessing started cannot end before its own idle workers do.
+        pool = joblib.Parallel(workers, return_as="generator", idle_worker_timeout=5)
+        results: Iterator[T] = pool(joblib.delayed(call)() for call in calls)
+    return results

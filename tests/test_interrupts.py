@@ -124,7 +124,11 @@ def test_bulk_workers_while_they_write(folder):
     assert fastem.run_bulk(folder / "in.jsonl", folder / "out", model=SMALL[1], ner=SMALL[3]).documents == 10
 
 
-@pytest.mark.parametrize("arguments", [["bulk", "in.jsonl", *SMALL, "-o", "out"]], ids=lambda a: a[0])
+@pytest.mark.parametrize(
+    "arguments",
+    [["bulk", "in.jsonl", *SMALL, "-o", "out"], ["train", "in.jsonl", *TRAINING]],
+    ids=lambda a: a[0],
+)
 def test_workers_that_are_still_starting(folder, arguments):
     before = contents(folder / "model")
     with running(folder, "os.fsync", *arguments, "--workers", "2") as process:

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from inspect import signature
 from typing import Any
-
-from joblib.externals.loky import get_reusable_executor
 
 import fastem
 from benchmarks.common import PAPER, events
@@ -21,7 +18,6 @@ from fastem.corpora import Corpus
 
 METHODS = ("single", "merge", "stacking", "easyadapt", "multiple")
 SMALL = ("DNAm", "mTOR", "EPTM")
-UNTUNED: dict[str, Any] = {"tune": False} if "tune" in signature(fastem.train).parameters else {}
 
 
 def check_learned(model: Model, documents: list[Document]) -> None:
@@ -36,8 +32,6 @@ def check_learned(model: Model, documents: list[Document]) -> None:
 def train(corpora: list[Corpus], clock: Clock = CPU, **options: Any) -> float:
     """The seconds in which events are learned, with no recogniser."""
     model, taken = timed(partial(fastem.train, corpora, ner=False, **options), clock)
-    if options.get("workers", 1) > 1:  # or a spawned process would wait minutes for them at its exit
-        get_reusable_executor().shutdown()
     check_learned(model, corpora[0].documents)
     return taken
 
@@ -49,14 +43,14 @@ def train_ner(documents: list[Document], ensemble: bool = False) -> float:
 
 
 def train_paper(names: tuple[str, ...]) -> None:
-    model = fastem.train([events(name, "train") for name in names], config="paper", ner=False, **UNTUNED)
+    model = fastem.train([events(name, "train") for name in names], config="paper", ner=False, tune=False)
     check(len(model.info()["corpora"]) == len(names), "a corpus was left out")
 
 
 def measure(bench: Bench) -> Iterator[Table]:
     corpora = [Corpus(name, bench.sample(inputs.corpus(name, "train"), 200)) for name in SMALL]
     figures = [
-        cost(f"{method}, untuned", afresh(train, corpora, method=method, **UNTUNED), "CPU s")
+        cost(f"{method}, untuned", afresh(train, corpora, method=method, tune=False), "CPU s")
         for method in METHODS
     ]
     figures.append(cost("the defaults", afresh(train, corpora), "CPU s"))

@@ -13,7 +13,7 @@ from fastem.corpora import Config, Corpus
 from fastem.document import Document, Entity, Event, Trigger, base_role
 from fastem.entities.nesting import Nesting
 from fastem.events.assembly import MAX_DEPTH
-from fastem.events.schema import MAX_ARGUMENTS, learn_schema
+from fastem.events.schema import MAX_ARGUMENTS, learn_schema, slot
 from fastem.recipes import read_recipe
 from fastem.syntax.layout import segment
 
@@ -99,10 +99,7 @@ def _structures(
     document: Document, learned: dict[str, list[list[str]]], config: Config
 ) -> Iterator[Omission]:
     for event, depth in zip(document.events, depths(document.events), strict=True):
-        slots = sorted(
-            f"{base_role(a.role)}:{'event' if isinstance(a.target, Event) else 'entity'}"
-            for a in event.arguments
-        )
+        slots = sorted(slot(base_role(a.role), isinstance(a.target, Event)) for a in event.arguments)
         if len(slots) > MAX_ARGUMENTS:
             message = (
                 f"{event.id} is left out: it has {len(slots)} arguments, and the limit is {MAX_ARGUMENTS}"

@@ -11,6 +11,7 @@ import click
 from fastem.cli import document_options, options
 from fastem.document import Document
 from fastem.formats import read, write
+from fastem.formats.originals import Originals
 from fastem.progress import bars, track
 
 
@@ -65,7 +66,8 @@ def extract(
     )
     warnings: Counter[str] = Counter()
     with bars(beside_output=output == "-"):
-        write(track(_noting(results, warnings), "Documents"), output, to, overwrite=overwrite)
+        counted = track(_noting(results, warnings), "Documents")
+        write(counted, output, to, overwrite=overwrite, originals=Originals([*inputs, lexicon], format))
     for message, count in warnings.most_common():
         click.echo(f"Warning: in {count} document{'s' * (count > 1)}, {message}", err=True)
 

@@ -19,6 +19,7 @@ from fastem.document import Document
 from fastem.errors import FastemError
 from fastem.evaluation import TRIALS, Comparison, CorpusCounts, Report, Scope, Statistics
 from fastem.formats import read_predictions
+from fastem.formats.originals import Originals
 from fastem.formats.writing import write_bytes
 from fastem.render.mistakes import mistakes_page
 from fastem.render.page import encoded
@@ -47,12 +48,14 @@ def evaluate(
     dropped, or one for each gold corpus. ``Corpus(name, documents)`` gives documents a name for ``config``.
     ``html`` is a file for a page of the mistakes, which replaces another only with ``overwrite``.
     """
+    gold, predicted = listed(gold), listed(predicted)
     report = _Judge(gold, criteria, strict, config, scope, encoding).score(predicted)
     if html is not None:
         total = report.total
         scores = f"recall {total.recall:.2f}, precision {total.precision:.2f}, F1 {total.f1:.2f}"
         summary = [f"Criteria {criteria}{', strict' * strict}: {scores}", *report.notes]
-        write_bytes(encoded(mistakes_page(report.reviews, summary)), html, overwrite)
+        originals = Originals(s for s in [*gold, *predicted] if isinstance(s, str | os.PathLike))
+        write_bytes(encoded(mistakes_page(report.reviews, summary)), html, overwrite, originals)
     return report
 
 

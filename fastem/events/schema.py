@@ -46,7 +46,7 @@ def learn_schema(
         slots = []
         for argument in event.arguments:
             role, target = base_role(argument.role), argument.target
-            slots.append(_slot(role, isinstance(target, Event)))
+            slots.append(slot(role, isinstance(target, Event)))
             links.add((group, role, groups.get(target.type, target.type)))
         if len(slots) <= MAX_ARGUMENTS:
             structures.setdefault(group, Counter())[tuple(sorted(slots))] += 1
@@ -82,7 +82,8 @@ def _companions(documents: Sequence[Document]) -> list[list[str]]:
     return [list(pair) for pair, count in sorted(pairs.items()) if count > 1]
 
 
-def _slot(role: str, nested: bool) -> str:
+def slot(role: str, nested: bool) -> str:
+    """What a structure says of one argument."""
     return f"{role}:{'event' if nested else 'entity'}"
 
 
@@ -132,12 +133,12 @@ class Schema:
         """For a trigger's type, a node's type and a role, whether the corpus has such a link."""
         self.allowed_pairs = np.ascontiguousarray(self.allowed_roles.any(axis=2), np.uint8)
 
-        slots = [_slot(role, nested) for role in self.roles for nested in (False, True)]
+        slots = [slot(role, nested) for role in self.roles for nested in (False, True)]
         self.slot_keys = hash_texts(slots).reshape(-1, 2)
         parts: dict[int, bool] = {}
         for group, structures in stored["structures"].items():
             for structure in structures:
-                keys = [hash_text(slot) for slot in structure]
+                keys = [hash_text(name) for name in structure]
                 for part in _subsets(keys):
                     signature = (hash_text(group) + sum(part)) % 2**64
                     parts[signature] = parts.get(signature, False) or len(part) == len(keys)

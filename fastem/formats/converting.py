@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from itertools import chain
 
+from fastem.formats.originals import Originals
 from fastem.formats.reading import read
 from fastem.formats.writing import write
 from fastem.progress import track
@@ -25,11 +26,12 @@ def convert(
     overwrite: bool = False,
 ) -> int:
     """Write the inputs' documents, with their annotations, in the format ``to``. Returns their number."""
+    paths = places(inputs)
     readers = [
-        read(path, format, encoding=encoding, text_column=text_column, id_column=id_column)
-        for path in places(inputs)
+        read(path, format, encoding=encoding, text_column=text_column, id_column=id_column) for path in paths
     ]
-    return write(track(chain(*readers), "Documents"), output, to, overwrite=overwrite)
+    documents = track(chain(*readers), "Documents")
+    return write(documents, output, to, overwrite=overwrite, originals=Originals(paths, format))
 
 
 def places(inputs: Place | Iterable[Place]) -> list[Place]:

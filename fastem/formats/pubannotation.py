@@ -38,7 +38,7 @@ def _annotations(document: Document) -> Record:
     return {
         **({"sourcedb": "PubMed"} if on_pubmed else {}),
         "sourceid": document.id,
-        **({"project": f"fastem-{document.model}"} if document.model else {}),
+        **({"project": document.model} if document.model else {}),
         "text": document.text,
         "denotations": denotations,
         "relations": _triples("R", relations),

@@ -7,15 +7,16 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import joblib
 import numpy as np
 from liblinear import liblinear
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from fastem.arrays import Floats, Ints, Mask
+from fastem.workers import in_processes
 
 _NODE = np.dtype([("index", np.intc), ("value", np.double)], align=True)
 _LIBC = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
@@ -47,13 +48,8 @@ def solve(
     nodes["index"][filled], nodes["value"][filled] = matrix.indices + 1, matrix.data
     nodes["index"][ends] = -1
     starts = ends - np.diff(matrix.indptr)
-    task = joblib.delayed(_solve_one)
-    # joblib hands the nodes to its workers as a mapped file.
-    weights: Iterator[Floats] = joblib.Parallel(workers, return_as="generator")(
-        task(nodes, starts[problem.rows], problem.positive, matrix.shape[1], cost, tolerance)
-        for problem in problems
-    )
-    return weights
+    task = partial(_solve_one, nodes, width=matrix.shape[1], cost=cost, tolerance=tolerance)
+    return in_processes((partial(task, starts[own.rows], own.positive) for own in problems), workers)
 
 
 def _solve_one(

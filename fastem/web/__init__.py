@@ -28,8 +28,7 @@ def serve(
     allow_origins: Collection[str] = (),
 ) -> None:
     """Serve a model, by default the bundled one, until interrupted."""
-    for module in _EXTRA:
-        require("serve", module)
+    require("serve", *_EXTRA)
     import uvicorn
 
     from fastem.web.app import create_app

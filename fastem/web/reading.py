@@ -107,8 +107,11 @@ def _store(folder: Path, given_name: str, stream: BinaryIO, limit: int) -> tuple
     if not name.strip(".") or name.lower().endswith(".gz"):
         raise FastemError(f"cannot read a file called {given_name!r}; name it like abstract.txt")
     try:
+        content = stream.read(limit + 1)
+        if content.startswith(b"\x1f\x8b"):  # a reader would unpack it with no limit
+            raise ValueError("gzip is taken in one layer, under a name that ends in .gz")
         with (folder / name).open("xb") as file:
-            return folder / name, file.write(stream.read(limit + 1))
+            return folder / name, file.write(content)
     except FileExistsError:
         raise FastemError(f"two files are called {name!r}") from None
     except (OSError, ValueError, EOFError, zlib.error) as error:

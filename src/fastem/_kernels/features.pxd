@@ -24,7 +24,7 @@ cdef class Features:
     cdef hash_t[MAX_ATOMS] values
 
     cdef hash_t wanted(self, int place) noexcept nogil
-    cdef inline hash_t* room(self, size_t more) except NULL nogil
+    cdef hash_t* room(self, size_t more) except NULL nogil
     cdef int expand(self, const Template* template, Atoms* atoms) except -1 nogil
     cdef void resolve(self, const Atoms* atoms) noexcept nogil
     cdef int close_run(self) except -1 nogil

@@ -37,7 +37,7 @@ cdef class Features:
                 attributes |= <hash_t>1 << atom.attribute
         return attributes
 
-    cdef inline hash_t* room(self, size_t more) except NULL nogil:
+    cdef hash_t* room(self, size_t more) except NULL nogil:
         """Where the next features go."""
         if self.count + more >= self.features.size():
             self.features.resize(2 * (self.count + more) + 256)
@@ -124,7 +124,9 @@ cdef class Features:
                     value = own.seed
                     for i in range(own.arity):
                         value += rotate(self.values[own.atoms[i]], 1 + 15 * i)
-                    self.room(1)[0] = value * 0x9E3779B97F4A7C15ULL
+                    if self.count >= <int32_t>self.features.size():
+                        self.room(1)
+                    self.features[self.count] = value * 0x9E3779B97F4A7C15ULL
                     self.count += 1
                 elif kind == SEVERAL:
                     self.expand(own, atoms)

@@ -194,7 +194,8 @@ cdef class Search:
             after.next = s0.next
             attach(&after.right, s0.top, token_row(self.window, s0.top)[TAG])
         after.previous, after.action, after.score, after.gold = state, action, score, False
-        after.item = side_key(side_key(join(after.top, pair(after.first, after.next)), &after.left), &after.right)
+        after.item = join(mix(after.top), pair(after.first, after.next))
+        after.item = side_key(side_key(after.item, &after.left), &after.right)
         return after
 
     cdef int advance(self, int32_t end, int oracle) except -1 nogil:
