@@ -43,7 +43,7 @@ def show_corpora(statistics: Statistics) -> None:
     show("Table 3: events that can be transferred", [["From, to", *PAPER], *rows])
 
 
-def show_methods(reports: Mapping[str, Report], thresholds: Mapping[str, float]) -> None:
+def show_methods(reports: Mapping[str, Report]) -> None:
     """Tables 5, 6, 7 and 10, and how far Multiple is ahead."""
 
     def table(title: str, key: str, heading: Iterable[str], ours: Mapping[str, Iterable[float]]) -> None:
@@ -66,10 +66,8 @@ def show_methods(reports: Mapping[str, Report], thresholds: Mapping[str, float])
         {name: [r.subtotals[kind].f1 for kind in kinds.values()] for name, r in reports.items()},
     )
     tests = {name: randomisation_test(reports["multiple"], report) for name, report in reports.items()}
-    rows = [
-        [name, thresholds[name], t.second.f1, t.difference, f"{t.p_value:.4f}"] for name, t in tests.items()
-    ]
-    show("Multiple against each method", [["", "Tuned threshold", "F", "Multiple less this", "p"], *rows])
+    rows = [[name, t.second.f1, t.difference, f"{t.p_value:.4f}"] for name, t in tests.items()]
+    show("Multiple against each method", [["", "F", "Multiple less this", "p"], *rows])
     outside = {name: Counter(reports["multiple"].corpora[name].out_of_scope) for name in PUBLISHED["table10"]}
     rows = [
         [name, f"{types.total()} ({PUBLISHED['table10'][name]})", ", ".join(dict(types.most_common(3)))]

@@ -14,7 +14,8 @@ from fastem.evaluation import Counts, full
 from fastem.evaluation.report import Review
 from fastem.evaluation.scope import Scope
 from fastem.events.assembly import Assembler
-from fastem.events.detectors import PLACES, Context, Detector, Judge
+from fastem.events.detection import Judge
+from fastem.events.detectors import PLACES, Context, Detector
 from fastem.events.gold import Gold
 from fastem.inputs import batches, prepare
 from fastem.model import Model, Place, load

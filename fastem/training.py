@@ -13,9 +13,9 @@ from fastem.entities.scopes import METHODS as ENTITY_METHODS
 from fastem.entities.training import train_recogniser
 from fastem.errors import FastemError
 from fastem.events.dictionary import read_word_list
-from fastem.events.methods import METHODS
+from fastem.events.methods import METHODS, train_events
 from fastem.events.training import Setup
-from fastem.events.tuning import choose_folds, tuned
+from fastem.events.tuning import Tuner, choose_folds
 from fastem.formats import read
 from fastem.model import Model, Place, load
 from fastem.progress import track
@@ -45,6 +45,7 @@ def train(
     triggers: Words | None = None,
     cues: Words | None = None,
     ner: bool | Place | Model = True,
+    preset: str = "fast",
     tune: bool = True,
     workers: int = 1,
     encoding: str = "utf-8",
@@ -55,6 +56,7 @@ def train(
     files of PMIDs, whose articles are left out. ``triggers`` and ``cues`` are further trigger candidates and
     hedge cues: a word list's path, or words mapped to classes. The model also learns to find its entities,
     unless ``ner`` is ``False`` or a model whose recogniser to take.
+    The ``accurate`` preset parses each sentence twice.
     ``tune`` also trains on folds, which set its thresholds, calibrate its scores and estimate its accuracy.
     The result is the same for any ``workers``.
     """
@@ -63,7 +65,7 @@ def train(
     rules, analyser = load_config(config), choose_analyser(syntax)
     setup = Setup(
         analyser.stored,
-        read_recipe("fastem.events"),
+        _recipe(preset, analyser),
         rules,
         1 if tune else workers,  # or whole models are trained side by side
         _words(triggers, encoding),
@@ -71,22 +73,28 @@ def train(
     )
     loaded = _load(corpora, rules, exclude, encoding)
     folds = choose_folds(loaded, setup.recipe["tuning"]) if tune else []
-    jobs = [partial(_events, own, method, setup) for own in (loaded, *(fold.rest for fold in folds))]
+    jobs = [partial(train_events, own, method, setup) for own in (loaded, *(fold.rest for fold in folds))]
     if ner is True and any(e.given for corpus in loaded for d in corpus.documents for e in d.entities):
         jobs.insert(1, partial(_entities, loaded, analyser.stored, rules, "multiple", False, setup.workers))
     results = in_processes(jobs, min(workers, len(jobs)) if tune else 1)
     events, *others = track(results, "Models", len(jobs))
     parts = {"syntax": analyser.stored} | ({"entities": others.pop(0)} if len(others) > len(folds) else {})
-    parts["events"] = (
-        tuned(events, list(zip(others, folds, strict=True)), loaded, setup, analyser) if folds else events
-    )
+    tried = list(zip(others, folds, strict=True))
+    parts["events"] = Tuner(tried, loaded, setup).tune(events)[0] if folds else events
     _report(parts["events"], loaded, tune)
     return Model(parts).using(ner=None if isinstance(ner, bool) else ner)
 
 
-def _events(corpora: list[Corpus], method: str, setup: Setup) -> Tree:
-    facts = {"method": method, "corpora": _describe(corpora), "entity_names": setup.config.entity_names}
-    return facts | METHODS[method](corpora, setup)
+def _recipe(preset: str, analyser: Analyser) -> Tree:
+    recipe = read_recipe("fastem.events")
+    if preset not in recipe["presets"]:
+        raise FastemError(f"there is no preset {preset!r}; choose from: {', '.join(recipe['presets'])}")
+    recipe["settings"] |= recipe["presets"][preset]
+    if recipe["settings"].get("second_parse") and analyser.backward is None:
+        raise FastemError(
+            f"the preset {preset} needs a backward parser; use --syntax builtin, or train-syntax anew"
+        )
+    return recipe
 
 
 def _report(events: Tree, corpora: list[Corpus], tune: bool) -> None:
@@ -147,7 +155,7 @@ def _entities(
     entities = train_recogniser(
         corpora, load_analyser(syntax), recipe, ensemble, workers, method, rules.overlaps
     )
-    return {"corpora": _describe(corpora), **entities}
+    return {"corpora": [corpus.describe() for corpus in corpora], **entities}
 
 
 def train_syntax(treebanks: Place | Iterable[Place], *, exclude: Sources = ()) -> Model:
@@ -189,13 +197,6 @@ def _load(corpora: Sources, rules: Config, exclude: Sources, encoding: str) -> l
             corpus.excluded + len(corpus.documents),
         )
     return loaded
-
-
-def _describe(corpora: list[Corpus]) -> list[Tree]:
-    return [
-        {"name": c.name, "documents": len(c.documents), "licence": c.licence, "credit": c.credit}
-        for c in corpora
-    ]
 
 
 def _words(words: Words | None, encoding: str) -> Mapping[str, str]:

@@ -10,7 +10,7 @@ from benchmarks.speed import formats, inputs, interfaces, scoring
 from benchmarks.speed.inputs import Bench, characters
 from benchmarks.speed.results import Table, cost
 from benchmarks.speed.timing import count_events, warm
-from benchmarks.speed.training import UNTUNED, train, train_ner
+from benchmarks.speed.training import train, train_ner
 from fastem import Document
 from fastem.corpora import Corpus
 
@@ -48,7 +48,7 @@ def ratios(bench: Bench) -> dict[str, float]:
         **{name: timing.tenfold for name, timing in formats.timings(bench).items()},
         **{name: many / once for name, (once, many) in scoring.timings(bench).items()},
         "train, untuned": of_training(
-            lambda own: train([Corpus("GE11", own)], **UNTUNED),
+            lambda own: train([Corpus("GE11", own)], tune=False),
             bench.sample(inputs.corpus("GE11", "train"), 500),
         ),
         "train_ner": of_training(train_ner, bench.sample(inputs.gene_sentences(), 5000)),

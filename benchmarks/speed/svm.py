@@ -18,7 +18,7 @@ from benchmarks.speed.inputs import Bench
 from benchmarks.speed.internals import Lesson
 from benchmarks.speed.results import Figure, Table, cost, rate
 from benchmarks.speed.timing import afresh, warm
-from benchmarks.speed.training import UNTUNED, train
+from benchmarks.speed.training import train
 from fastem.corpora import Corpus
 
 Named = list[list[tuple[str, float]]]
@@ -43,7 +43,7 @@ def peer(lesson: Lesson, rows: Named) -> int:
 
 def race(corpus: Corpus, rounds: int) -> list[Figure]:
     lessons, figures = internals.collect_lessons(), []
-    train([corpus], **UNTUNED)
+    train([corpus], tune=False)
     for name, lesson in lessons.items():
         theirs, ours = warm(rounds, partial(peer, lesson, named(lesson)), lesson.fit)
         figures += [

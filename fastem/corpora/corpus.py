@@ -38,6 +38,15 @@ class Corpus:
     def __post_init__(self) -> None:
         self.domains = self.domains or [self.name] * len(self.documents)
 
+    def describe(self) -> dict[str, object]:
+        """What a model records of it."""
+        return {
+            "name": self.name,
+            "documents": len(self.documents),
+            "licence": self.licence,
+            "credit": self.credit,
+        }
+
 
 CorpusSource = str | os.PathLike[str] | Iterable[Document] | Corpus
 

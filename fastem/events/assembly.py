@@ -13,7 +13,8 @@ import numpy as np
 from fastem._kernels.phrases import widen
 from fastem.arrays import Floats, ints
 from fastem.document import Argument, Document, Entity, Event, Trigger
-from fastem.events.detectors import FIRST, LAST, TARGET, Detected
+from fastem.events.detection import Detected
+from fastem.events.detectors import FIRST, LAST, TARGET
 from fastem.events.schema import TRIGGER
 from fastem.learning.calibration import calibrated
 from fastem.storage import Tree
@@ -62,11 +63,15 @@ class Assembler:
         self._children: dict[int, set[int]] = defaultdict(set)
         rows, modifiers = detected.structures.rows[detected.accepted].tolist(), detected.modifiers.tolist()
         scores = _scores(detected.margins, curves.get("event"))
+        least = context.settings.get("least_with_doubt")
         names = self._aliases() if context.settings.get("merge_aliases") else {}
         for row in (-detected.margins).argsort(kind="stable").tolist():
             trigger, *links = [number for number in rows[row] if number >= 0]
             meaning = {(role, names.get(node, node)) for _, node, role in map(self._links.__getitem__, links)}
-            self._consider(trigger, _Structure(links, meaning, scores[row], modifiers[row], row))
+            belief = 1 if least is None else self._belief(links)
+            score = round(scores[row] * belief, 4)
+            if belief == 1 or score >= least:
+                self._consider(trigger, _Structure(links, meaning, score, modifiers[row], row))
         self._targets: dict[int, Sequence[Entity | Event]] = {}
         self._free_ids: dict[int, Iterator[str]] = {}
         self.origins: list[tuple[Event, int]] = []
@@ -76,6 +81,12 @@ class Assembler:
         """Each event comes after those that it refers to."""
         for trigger in sorted(self._structures):
             self._resolve(trigger, 0)
+
+    def _belief(self, links: list[int]) -> float:
+        """The chance that the entities among some links' targets are right. One with no score is certain."""
+        given = {self._given[self._links[link][TARGET]] for link in links} - {-1}
+        scores = (self._pieces.entities[number].score for number in given)
+        return math.prod(score for score in scores if score is not None)
 
     def _aliases(self) -> dict[int, int]:
         """For an entity that fills the brackets after another of its type, that other."""

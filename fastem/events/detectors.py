@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from fastem._kernels import detectors as kernels
 from fastem._kernels.candidates import enumerate_pairs, enumerate_structures
-from fastem._kernels.evidence import gather, priors, rank
+from fastem._kernels.evidence import gather, priors
 from fastem._kernels.features import Features
 from fastem._kernels.graph import Graph
+from fastem._kernels.hashing import Index, join_hashes
 from fastem._kernels.margins import margins as label_margins
 from fastem._kernels.margins import prefer_narrow, standings
 from fastem._kernels.scene import Scene
@@ -30,6 +30,9 @@ MAX_REACH = 128
 """Nodes on either side of a trigger that can be its arguments."""
 MAX_STRUCTURES = 4096
 """Combinations of arguments tried for one trigger."""
+
+ABSENT = -1.8
+"""The margin of a structure that one parse does not give."""
 
 PLACES = {
     "trigger": kernels.TRIGGER_PLACES,
@@ -172,12 +175,18 @@ class StructureDetector(NodeDetector):
     """The multiple argument detector. Candidates are a trigger with a combination of its links."""
 
     name = "structure"
+    _second: Floats | None = None
 
     def __init__(self, context: Context, nodes: Nodes, links: Ints, link_margins: Floats) -> None:
         schema = context.schema
         self.nodes, self.links, self.labels = nodes, links, schema.event_groups
         first = ints(links[:, SOURCE].searchsorted(np.arange(len(nodes.rows) + 1)))
-        self._first, self._link_margins = first, link_margins
+        self._first, self._link_margins, self._schema, self._settings = (
+            first,
+            link_margins,
+            schema,
+            context.settings,
+        )
         self.kernel_links = kernels.Links(links, first, schema.role_hashes)
         is_trigger = self._is_trigger = ints(schema.kinds[nodes.types] == TRIGGER)
         triggers = ints(np.flatnonzero(is_trigger))
@@ -198,6 +207,27 @@ class StructureDetector(NodeDetector):
         self.heads = nodes.heads[self.triggers]
         self.allowed = schema.membership[nodes.types[self.triggers]]
         self.prior = priors(self.rows, links, link_margins, nodes.margins, context.settings)
+
+    def margins(self, scores: Floats) -> Floats:
+        found = super().margins(scores)
+        if self._second is None:
+            return found
+        share = self._settings["second_parse"]
+        return np.asarray((1 - share) * found + share * self._second[:, None], np.float32)
+
+    def hear(self, other: StructureDetector, margins: Floats) -> None:
+        """Take in the margins that the same structures have over another parse."""
+        keys, firsts = np.unique(other._keys(), return_index=True)
+        best = np.append(margins.max(axis=1, initial=ABSENT)[firsts], np.float32(ABSENT))
+        self._second = best[Index(keys).find_all(self._keys())]
+
+    def _keys(self) -> Hashes:
+        """A hash of each candidate that does not depend on the parse."""
+        nodes = self.nodes
+        places = np.where(nodes.entities < 0, nodes.heads, -1 - nodes.entities).astype(np.uint64)
+        own = join_hashes(self._schema.table[nodes.types, 0], places)
+        links = join_hashes(own[self.links[:, TARGET]], self._schema.role_hashes[self.links[:, ROLE]])
+        return join_hashes(own[self.triggers], np.append(links, np.uint64(0))[self.members].sum(axis=1))
 
     def evidence(self, accepted: Ints, margins: Floats) -> Floats:
         """What the ranker knows of these candidates, which have these margins."""
@@ -237,45 +267,3 @@ class HedgeDetector(NodeDetector):
 
     def participants(self) -> Ints:
         return self.structures.participants()[self.accepted]
-
-
-Judge = Callable[[Detector], tuple[Floats, Mask]]
-"""Gives each candidate's margin for each label, and says which labels go on to the next detector."""
-
-
-@dataclass
-class Detected:
-    """The structures accepted in a batch."""
-
-    context: Context
-    structures: StructureDetector
-    accepted: Ints
-    """Their rows among the detector's candidates."""
-    margins: Floats
-    hedge_margins: Floats
-    modifiers: Mask
-
-    def select(self, rows: Ints) -> Detected:
-        """Only some of the structures."""
-        parts = self.accepted[rows], self.margins[rows], self.hedge_margins[rows], self.modifiers[rows]
-        return Detected(self.context, self.structures, *parts)
-
-    def evidence(self) -> Floats:
-        return self.structures.evidence(self.accepted, self.margins)
-
-
-def detect(context: Context, words: Ints, judge: Judge) -> Detected:
-    """Run the four detectors and any ranker, starting from the candidate words."""
-    triggers = TriggerDetector(context, words)
-    nodes = triggers.nodes(*judge(triggers))
-    arguments = ArgumentDetector(context, nodes)
-    structures = StructureDetector(context, nodes, *arguments.links(*judge(arguments)))
-    margins, kept = judge(structures)
-    accepted, margins = ints(np.nonzero(kept)[0]), margins[kept]
-    if ranker := context.settings.get("ranker"):
-        margins = rank(structures.evidence(accepted, margins), ranker["inputs"], ranker["outputs"])
-        passed = margins > ranker["threshold"]
-        accepted, margins = accepted[passed], margins[passed]
-    return Detected(
-        context, structures, accepted, margins, *judge(HedgeDetector(context, structures, accepted))
-    )

@@ -9,7 +9,8 @@ import numpy as np
 from fastem._kernels.hashing import hash_text
 from fastem.arrays import Floats, Mask, ints
 from fastem.document import Document
-from fastem.events.detectors import PLACES, Context, Detected, Detector, Judge, detect
+from fastem.events.detection import Detected, Judge, detect
+from fastem.events.detectors import PLACES, Context, Detector
 from fastem.events.dictionary import Dictionary, TriggerDictionary
 from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema
@@ -64,6 +65,9 @@ class Extractor:
                 detector, self.classifiers[detector.name].scores(detector.describe, domains), self.settings
             )
 
-        graph = pieces.graph(analyser, ints(np.flatnonzero(np.diff(words.searchsorted(pieces.sentences)))))
+        sentences = ints(np.flatnonzero(np.diff(words.searchsorted(pieces.sentences))))
+        graph = pieces.graph(analyser, sentences)
+        backward = analyser.backward if self.settings.get("second_parse") else None
+        second = None if backward is None else pieces.graph(backward, sentences)
         context = Context(pieces, graph, self.schema, self._triggers, self._cues, self.settings)
-        return detect(context, words, judge if oracle is None else oracle(context, judge))
+        return detect(context, words, judge if oracle is None else oracle(context, judge), second)

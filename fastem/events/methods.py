@@ -52,3 +52,9 @@ def multiple(corpora: Sequence[Corpus], setup: Setup) -> Tree:
 
 
 METHODS = {method.__name__: method for method in (multiple, single, merge, stacking, easyadapt)}
+
+
+def train_events(corpora: Sequence[Corpus], method: str, setup: Setup) -> Tree:
+    """The ``events`` part of a model, untuned."""
+    facts = {"method": method, "corpora": [corpus.describe() for corpus in corpora]}
+    return facts | {"entity_names": setup.config.entity_names} | METHODS[method](corpora, setup)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from fastem.errors import FastemError
-from fastem.events.detectors import Detected
+from fastem.events.detection import Detected
 from fastem.events.extractor import Extractor
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser

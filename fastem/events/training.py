@@ -14,7 +14,8 @@ from fastem._kernels.templates import Templates
 from fastem.arrays import Floats, Ints, Mask, ints
 from fastem.corpora import Config, Corpus
 from fastem.errors import FastemError
-from fastem.events.detectors import PLACES, Context, Detector, TriggerDetector, detect
+from fastem.events.detection import detect
+from fastem.events.detectors import PLACES, Context, Detector, TriggerDetector
 from fastem.events.dictionary import Dictionary, TriggerDictionary, store_entries, word_entries
 from fastem.events.extractor import Extractor, weigh
 from fastem.events.gold import Gold

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fastem.arrays import Floats, Mask
+from fastem.arrays import Floats, Mask, ints
 from fastem.corpora import Corpus
 from fastem.document import Document
 from fastem.evaluation import Counts, full
@@ -51,19 +51,19 @@ class Trial:
 
     def judge(
         self, margins: Floats, threshold: float, hedge_threshold: float, exclusive: bool = True
-    ) -> tuple[Counts, list[Verdict]]:
+    ) -> tuple[list[dict[str, Counts]], list[Verdict]]:
         """Score the events that these margins give. Without ``exclusive``, rival readings all stay."""
-        rows = np.flatnonzero(margins > threshold)
+        rows = ints(np.flatnonzero(margins > threshold))
         found = replace(self.detected, margins=margins).select(rows)
         found.modifiers = found.hedge_margins > hedge_threshold
         documents = [prepare(document) for document in self.gold]
         assembler = Assembler(found, documents, exclusive)
         assembler.assemble()
         origins = {id(event): row for event, row in assembler.origins}
-        total, verdicts, hedges = Counts(), [], found.context.schema.modifiers
+        counts, verdicts, hedges = [], [], found.context.schema.modifiers
         for gold, document in zip(self.gold, documents, strict=True):
             review = Review(gold, document if self._scope is None else self._scope.narrow(document)[0])
-            total = sum(full.score(review, strict=False, core=False).values(), total)
+            counts.append(full.score(review, strict=False, core=False))
             for right, predictions in ((True, review.right), (False, review.spurious)):
                 for name, event in predictions:
                     row = origins[id(event)]
@@ -72,7 +72,7 @@ class Trial:
                     else:
                         verdicts.append(Verdict("hedge", found.hedge_margins[row, hedges.index(name)], right))
             verdicts += _spans(review)
-        return total, verdicts
+        return counts, verdicts
 
     def screen_scores(self) -> Floats:
         """The screen's score of the trigger of each right event."""

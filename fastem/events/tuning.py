@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from fastem._kernels.evidence import rank
 from fastem.arrays import Floats
 from fastem.corpora import Corpus
-from fastem.evaluation import Counts
+from fastem.evaluation import Counts, Report
 from fastem.evaluation.scope import Scope
 from fastem.events.assembly import margin_of
 from fastem.events.model import EventModel, with_settings
@@ -20,13 +21,20 @@ from fastem.events.trials import Trial, Verdict, run_trials
 from fastem.learning.calibration import fit_curve
 from fastem.learning.folds import deal, select
 from fastem.storage import Tree
-from fastem.syntax.analyser import Analyser
+from fastem.syntax.loading import load_analyser
 
 
 @dataclass
 class Fold:
     rest: list[Corpus]
     held: list[Corpus]
+
+
+class Cut(NamedTuple):
+    """The best F as a fraction, and the score that a prediction needs for it."""
+
+    f1: float
+    score: float
 
 
 def choose_folds(corpora: Sequence[Corpus], recipe: Tree) -> list[Fold]:
@@ -45,60 +53,68 @@ def _events(corpora: Sequence[Corpus]) -> int:
     return sum(len(document.events) for corpus in corpora for document in corpus.documents)
 
 
-def tuned(
-    part: Tree,
-    tried: Sequence[tuple[Tree, Fold]],
-    corpora: Sequence[Corpus],
-    setup: Setup,
-    analyser: Analyser,
-) -> Tree:
-    """The ``events`` part with the settings that served best on the folds, given each fold's own part."""
-    recipe, thresholds = setup.recipe["tuning"], setup.recipe["settings"]["thresholds"]
-    scopes = [
-        Scope.of(c.documents, c.scope, partial=c.partial_scope, groups=setup.config.groups)
-        if len(corpora) > 1
-        else None
-        for c in corpora
-    ]
+class Tuner:
+    """Chooses settings on the folds, given each fold's own ``events`` part."""
 
-    def run(**changes: float) -> list[Trial]:
-        models = (
-            (EventModel(with_settings(own, thresholds=thresholds | changes)), fold) for own, fold in tried
+    def __init__(self, tried: Sequence[tuple[Tree, Fold]], corpora: Sequence[Corpus], setup: Setup) -> None:
+        self._tried, self._recipe, self._analyser = tried, setup.recipe["tuning"], load_analyser(setup.syntax)
+        self._scopes = [
+            Scope.of(c.documents, c.scope, partial=c.partial_scope, groups=setup.config.groups)
+            if len(corpora) > 1
+            else None
+            for c in corpora
+        ]
+        self._usual = setup.recipe["settings"]["thresholds"]
+
+    def tune(self, part: Tree) -> tuple[Tree, Report]:
+        """A part with the settings that served best, and how they scored on the held-out documents."""
+        thresholds = self._usual | {"screen": self._screen(), "structure": self._recipe["shortlist"]}
+        trials = self._run(thresholds)
+        gold = [event for trial in trials for document in trial.gold for event in document.events]
+
+        def best(margins: list[Floats]) -> Cut:
+            return _best_cut(_judge(trials, margins, -np.inf, np.inf)[1], "event", len(gold), 0.5)
+
+        margins, ranker = [trial.detected.margins for trial in trials], None
+        cut = best(margins)
+        if (ranked := _rank(trials, self._recipe["ranker"])) and (other := best(ranked[0])).f1 > cut.f1:
+            cut, (margins, ranker) = other, ranked
+        threshold = margin_of(cut.score)
+        verdicts = _judge(trials, margins, threshold, self._recipe["lowest_hedge"])[1]
+        hedges = sum(len(event.modifiers) for event in gold)
+        thresholds["hedge"] = _best_cut(verdicts, "hedge", hedges, self._usual["hedge"]).score
+        part = with_settings(
+            part,
+            thresholds=thresholds if ranker else thresholds | {"structure": threshold},
+            ranker=ranker and ranker | {"threshold": threshold},
+            curves={kind: _curve(verdicts, kind) for kind in ("event", "span")},
+            least_with_doubt=round(self._recipe["least_with_doubt"] * cut.f1, 4),
         )
-        return [trial for model, fold in models for trial in run_trials(model, analyser, fold.held, scopes)]
+        counts = _judge(trials, margins, threshold, thresholds["hedge"])[0]
+        modifiers = frozenset(modifier for event in gold for modifier in event.modifiers)
+        report = Report("full", False, {str(i): rows for i, rows in enumerate(counts)}, [], modifiers)
+        estimate = {name: round(getattr(report.total, name), 1) for name in ("recall", "precision", "f1")}
+        return part | {"estimate": estimate | {"documents": len(counts)}}, report
 
-    passing = np.sort(np.concatenate([trial.screen_scores() for trial in run()]))
-    if lost := int(recipe["screened_out"] * len(passing)):
-        thresholds = thresholds | {"screen": round(float(passing[lost - 1]), 3)}
-    lenient, trials = thresholds | {"structure": recipe["shortlist"]}, run(structure=recipe["shortlist"])
-    gold = [event for trial in trials for document in trial.gold for event in document.events]
-    margins, ranker = [trial.detected.margins for trial in trials], None
-    outcome = _best_threshold(_judge(trials, margins, -np.inf, np.inf)[1], "event", len(gold))
-    if outcome is not None and (ranked := _rank(trials, recipe["ranker"])):
-        other = _best_threshold(_judge(trials, ranked[0], -np.inf, np.inf)[1], "event", len(gold))
-        if other is not None and other[0] > outcome[0]:
-            outcome, (margins, ranker) = other, ranked
-    threshold = thresholds["structure"] if outcome is None else margin_of(outcome[1])
+    def _run(self, thresholds: Tree) -> list[Trial]:
+        models = ((EventModel(with_settings(own, thresholds=thresholds)), fold) for own, fold in self._tried)
+        return [
+            t for model, fold in models for t in run_trials(model, self._analyser, fold.held, self._scopes)
+        ]
 
-    verdicts = _judge(trials, margins, threshold, recipe["lowest_hedge"])[1]
-    hedges = _best_threshold(verdicts, "hedge", sum(len(event.modifiers) for event in gold))
-    hedge = thresholds["hedge"] if hedges is None else hedges[1]
-    total = _judge(trials, margins, threshold, hedge)[0]
-    settings: Tree = {
-        "thresholds": (lenient if ranker else thresholds | {"structure": threshold}) | {"hedge": hedge},
-        "ranker": ranker and ranker | {"threshold": threshold},
-        "curves": {kind: _curve(verdicts, kind) for kind in ("event", "span")},
-    }
-    estimate = {name: round(getattr(total, name), 1) for name in ("recall", "precision", "f1")}
-    estimate["documents"] = sum(len(trial.gold) for trial in trials)
-    return with_settings(part, **settings) | {"estimate": estimate}
+    def _screen(self) -> float:
+        """The highest threshold that costs few enough right events."""
+        passing = np.sort(np.concatenate([trial.screen_scores() for trial in self._run(self._usual)]))
+        lost = int(self._recipe["screened_out"] * len(passing))
+        found = min(round(float(passing[lost - 1]), 3), self._recipe["highest_screen"]) if lost else None
+        return float(self._usual["screen"] if found is None else found)
 
 
 def _judge(
     trials: Sequence[Trial], margins: Sequence[Floats], threshold: float, hedge_threshold: float
-) -> tuple[Counts, list[Verdict]]:
+) -> tuple[list[dict[str, Counts]], list[Verdict]]:
     results = [t.judge(own, threshold, hedge_threshold) for t, own in zip(trials, margins, strict=True)]
-    return sum((counts for counts, _ in results), Counts()), [v for _, verdicts in results for v in verdicts]
+    return [rows for counts, _ in results for rows in counts], [v for _, own in results for v in own]
 
 
 def _rank(trials: Sequence[Trial], recipe: Tree) -> tuple[list[Floats], Tree] | None:
@@ -119,16 +135,13 @@ def _curve(verdicts: Sequence[Verdict], kind: str) -> Tree | None:
     return fit_curve(np.array([v.score for v in own]), np.array([v.right for v in own], bool))
 
 
-def _best_threshold(verdicts: Sequence[Verdict], kind: str, gold: int) -> tuple[float, float] | None:
-    """The best F, and the score at which the chance of being right is half of it.
-
-    A prediction raises F just when its chance is above that, and the curve is steadier than the peak of F.
-    """
+def _best_cut(verdicts: Sequence[Verdict], kind: str, gold: int, usual: float) -> Cut:
+    """A prediction raises F just when its chance is above half of F. That point is steadier than F's peak."""
     curve = _curve(verdicts, kind)
     if curve is None:
-        return None
+        return Cut(0.0, usual)
     own = sorted((verdict for verdict in verdicts if verdict.kind == kind), key=lambda v: -v.score)
     best = float((2 * np.cumsum([v.right for v in own]) / (gold + np.arange(1, len(own) + 1))).max())
-    lowest = curve["probabilities"][0] >= best / 2
-    cut = own[-1].score - 1e-3 if lowest else np.interp(best / 2, curve["probabilities"], curve["scores"])
-    return best, round(float(cut), 4)
+    if curve["probabilities"][0] >= best / 2:  # nothing was seen that is better left out
+        return Cut(best, min(usual, round(float(own[-1].score) - 1e-3, 4)))
+    return Cut(best, round(float(np.interp(best / 2, curve["probabilities"], curve["scores"])), 4))

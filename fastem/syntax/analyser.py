@@ -42,6 +42,11 @@ class Analyser(Protocol):
     stored: Tree
     """The ``syntax`` part of a model that uses this analyser."""
 
+    @property
+    def backward(self) -> Analyser | None:
+        """Another analyser, which makes other mistakes, if there is one."""
+        ...
+
     def parse(self, batch: Batch, sentences: Ints) -> Parse:
         """Tag and parse these sentences of the batch, and no others."""
         ...

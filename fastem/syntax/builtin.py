@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from fastem._kernels.hashing import hash_text
 from fastem._kernels.labeller import Labeller
 from fastem._kernels.parser import ACTIONS, Parser
@@ -13,6 +15,7 @@ from fastem.storage import Tree
 from fastem.syntax.analyser import Parse
 from fastem.syntax.batch import Batch
 from fastem.syntax.chunker import load_chunker
+from fastem.syntax.mirror import Mirror
 
 
 def window(batch: Batch, tag_hashes: Hashes) -> Window:
@@ -49,6 +52,10 @@ class BuiltinAnalyser:
         if "chunker" in stored:
             load_chunker(stored["chunker"])  # so that a damaged one shows now
 
+    @cached_property
+    def backward(self) -> BuiltinAnalyser | None:
+        return BackwardAnalyser(self.stored) if "backward" in self.stored else None
+
     def tag(self, batch: Batch, sentences: Ints) -> Parse:
         """Tag these sentences, without parsing them."""
         parse = Parse.blank(batch, self.tags, self.labels)
@@ -59,5 +66,23 @@ class BuiltinAnalyser:
         """Tag and parse these sentences."""
         parse, view = self.tag(batch, sentences), window(batch, self._tag_hashes)
         self._parser.parse(self._action_weights, view, sentences, parse.tags, parse.heads)
+        self._labeller.label(self._label_weights, view, sentences, parse.tags, parse.heads, parse.labels)
+        return parse
+
+
+class BackwardAnalyser(BuiltinAnalyser):
+    """The same, with the parser that reads each sentence from its end."""
+
+    def __init__(self, stored: Tree) -> None:
+        super().__init__(stored | {"parser": stored["backward"]})
+
+    def parse(self, batch: Batch, sentences: Ints) -> Parse:
+        """Tag and parse these sentences."""
+        parse, view = self.tag(batch, sentences), window(batch, self._tag_hashes)
+        mirror = Mirror(batch, self._tag_hashes)
+        self._parser.parse(
+            self._action_weights, mirror.window, sentences, mirror.tags(parse.tags), parse.heads
+        )
+        parse.heads = mirror.heads(parse.heads)
         self._labeller.label(self._label_weights, view, sentences, parse.tags, parse.heads, parse.labels)
         return parse

@@ -1,0 +1,80 @@
+"""What each technique is worth, on the paper's training sets: ``python -m benchmarks.techniques``."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from math import inf
+
+import click
+
+import fastem
+from benchmarks.common import PAPER, events, held_out, scores, show
+from benchmarks.multi_corpus import cues
+from fastem.cli import Command, options
+from fastem.corpora import Corpus, Exclusion, load_config, load_corpora
+from fastem.evaluation import Report
+from fastem.evaluation.significance import randomisation_test
+from fastem.events.methods import train_events
+from fastem.events.model import with_settings
+from fastem.events.training import Setup
+from fastem.events.tuning import Tuner, choose_folds
+from fastem.recipes import read_recipe
+from fastem.storage import Tree
+from fastem.workers import in_processes
+
+
+def without_equivalences(corpus: Corpus) -> Corpus:
+    return replace(corpus, documents=[replace(document, equivalences=[]) for document in corpus.documents])
+
+
+@click.command(cls=Command)
+@options.workers
+def main(workers: int) -> None:
+    """Add one technique at a time. Every row has its thresholds tuned."""
+    config, full = load_config("paper"), read_recipe("fastem.events")
+    corpora = load_corpora([events(name, "train") for name in PAPER], config, Exclusion(held_out()))
+    folds, recipe = choose_folds(corpora, full["tuning"] | {"enough_events": inf}), deepcopy(full)
+    setup = Setup(fastem.load().analyser.stored, recipe, config, cues=cues())
+    recipe["svm"] |= {"network": False, "weight": 1.0}
+    recipe["settings"]["merge_aliases"] = False
+    recipe["tuning"] |= {"ranker": {"fewest": inf}, "screened_out": 0}
+
+    reports: dict[str, Report] = {}
+    parts: list[Tree] = []
+
+    def measure(name: str, rests: list[list[Corpus]] | None = None) -> None:
+        click.echo(name, err=True)
+        if rests:
+            parts[:] = in_processes(
+                (partial(train_events, rest, "multiple", setup) for rest in rests), workers
+            )
+        tried = [
+            (with_settings(part, **recipe["settings"]), fold) for part, fold in zip(parts, folds, strict=True)
+        ]
+        reports[name] = Tuner(tried, corpora, setup).tune(parts[0])[1]
+
+    measure("SVMs alone", [list(map(without_equivalences, fold.rest)) for fold in folds])
+    recipe["settings"] |= full["settings"]
+    measure("+ equivalent names", [fold.rest for fold in folds])
+    recipe["svm"] = full["svm"]
+    measure("+ networks", [fold.rest for fold in folds])
+    recipe["tuning"]["ranker"] = full["tuning"]["ranker"]
+    measure("+ ranker")
+    recipe["tuning"] = full["tuning"]
+    measure("+ screen: the default")
+    recipe["settings"] |= full["presets"]["accurate"]
+    measure("+ second parse: accurate")
+
+    rows: list[list[object]] = [["", "Recall", "Precision", "F", "Gain", "p"]]
+    for (name, report), before in zip(reports.items(), [None, *reports.values()], strict=False):
+        test = before and randomisation_test(report, before)
+        rows.append(
+            [name, *scores(report.total), *([test.difference, f"{test.p_value:.4f}"] if test else ["", ""])]
+        )
+    show("Pooled FULL scores of the held-out folds", rows)
+
+
+if __name__ == "__main__":
+    main()
