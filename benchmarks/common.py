@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,9 @@ import fastem
 from fastem.corpora import Corpus
 from fastem.evaluation import Counts
 from fastem.evaluation.tables import format_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 DATA = Path(os.environ.get("FASTEM_DATA", "../shared/data"))
 TREEBANK = DATA / "treebanks" / "GENIA"
@@ -59,3 +63,11 @@ def show(title: str, rows: Iterable[Iterable[object]]) -> None:
     """Print a table, with its fractions to two places."""
     cells = ([f"{cell:.2f}" if isinstance(cell, float) else cell for cell in row] for row in rows)
     click.echo(f"{title}\n\n{format_table(cells)}\n")
+
+
+def save_chart(figure: Figure, path: Path) -> None:
+    """The same figure gives the same file, with its text as text."""
+    import matplotlib
+
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "fastem"}):
+        figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from benchmarks.common import PAPER, scores, show
+from benchmarks.common import PAPER, scores, save_chart, show
 from fastem.evaluation import Report, Statistics, randomisation_test
 
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
@@ -82,7 +82,6 @@ def by_corpus(report: Report) -> list[float]:
 
 def draw(reports: Mapping[str, Report], path: Path) -> None:
     """A bar for each method and corpus, with a line at the paper's figure."""
-    import matplotlib
     from matplotlib.figure import Figure
 
     figure = Figure((10, 4), layout="constrained")
@@ -96,5 +95,4 @@ def draw(reports: Mapping[str, Report], path: Path) -> None:
     axes.set_xticks(range(len(PAPER) + 1), [*PAPER, "Pooled"])
     axes.set_ylabel("Devel F, FULL criteria")
     figure.legend(loc="outside upper center", ncols=len(reports) + 1, frameon=False)
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "fastem"}):
-        figure.savefig(path)
+    save_chart(figure, path)

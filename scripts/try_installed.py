@@ -12,7 +12,7 @@ NAMES = ("MEK1", "JAK2", "CD40", "IKKβ", "Smad")
 
 
 def run(folder: Path, *arguments: str) -> str:
-    command = [sys.executable, "-m", "fastem", *arguments]
+    command = [sys.executable, "-W", "error::FutureWarning", "-m", "fastem", *arguments]
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 

@@ -241,7 +241,7 @@ class StructureDetector(NodeDetector):
         kernels.describe_events(self.nodes.scene, features, self.kernel_links, self.rows)
 
     def participants(self) -> Ints:
-        targets = np.append(self.links[:, TARGET], 0)[self.members]
+        targets = np.append(self.links[:, TARGET], np.int32(0))[self.members]
         return ints(np.column_stack([self.triggers, np.where(self.members < 0, self.rows[:, :1], targets)]))
 
 

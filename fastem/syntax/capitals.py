@@ -35,7 +35,7 @@ _SHORT_WORDS = frozenset(
 
 def in_capitals(text: str, folded: bytes, starts: Ints) -> Iterator[tuple[int, int]]:
     """The spans of the sentences in capitals, given where each starts. They may hold names such as p53."""
-    codes, bounds = np.frombuffer(folded, np.uint8), np.append(starts, len(text))
+    codes, bounds = np.frombuffer(folded, np.uint8), np.append(starts, np.int32(len(text)))
     lower = np.add.reduceat(codes - np.uint8(ord("a")) < 26, starts, dtype=np.int32)
     for number in np.flatnonzero(4 * lower < np.diff(bounds)).tolist():
         start, end = bounds[number : number + 2].tolist()

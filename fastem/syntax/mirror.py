@@ -21,4 +21,4 @@ class Mirror:
         return tags[self._places]
 
     def heads(self, heads: Ints) -> Ints:
-        return ints(np.append(self._places, -1)[heads[self._places]])
+        return ints(np.append(self._places, np.int32(-1))[heads[self._places]])

@@ -52,7 +52,9 @@ def prefer_narrow(float[:, ::1] found, const float[:, ::1] scores, const int32_t
                     found[row, best] = -INFINITY
 
 
-def standings(const float[:, ::1] scores, const float[:, ::1] found, const int32_t[::1] rows, const int32_t[::1] labels):
+def standings(
+    const float[:, ::1] scores, const float[:, ::1] found, const int32_t[::1] rows, const int32_t[::1] labels,
+):
     """For some labels of some rows: the margin, the label's own score, and its lead over the best other label."""
     cdef Py_ssize_t i, label
     cdef float other
