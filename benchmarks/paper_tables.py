@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from benchmarks.common import PAPER, scores, save_chart, show
+from benchmarks.common import PAPER, save_chart, scores, show
 from fastem.evaluation import Report, Statistics, randomisation_test
 
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))

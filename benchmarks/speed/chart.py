@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.common import save_chart
 from benchmarks.speed.comparison import by_key
 from benchmarks.speed.results import Figure, Results, Table, number
 
@@ -22,7 +23,6 @@ def bars(table: Table) -> list[Figure]:
 
 
 def draw(results: Results, earlier: Results, path: Path) -> None:
-    import matplotlib
     import matplotlib.figure
 
     panels = [(name, table) for name, section in results.items() for table in section.tables if bars(table)]
@@ -44,5 +44,4 @@ def draw(results: Results, earlier: Results, path: Path) -> None:
                 axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
         axes.set_title(table.title + (" (smoke run)" if results[name].settings["quick"] else ""), loc="left")
         axes.set(xlabel=table.charted, ylim=(len(figures) - 0.4, -0.6))
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "fastem"}):
-        picture.savefig(path, metadata={"Date": None})
+    save_chart(picture, path)

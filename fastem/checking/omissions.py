@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from fastem._kernels.building import MAX_DEPTH
 from fastem.arrays import ints
 from fastem.checking.nesting import depths, overlapped
 from fastem.corpora import Config, Corpus
 from fastem.document import Document, Entity, Event, Trigger, base_role
 from fastem.entities.nesting import Nesting
-from fastem.events.assembly import MAX_DEPTH
 from fastem.events.schema import MAX_ARGUMENTS, learn_schema, slot
 from fastem.recipes import read_recipe
 from fastem.syntax.layout import segment

@@ -188,7 +188,7 @@ class StructureDetector(NodeDetector):
             context.settings,
         )
         self.kernel_links = kernels.Links(links, first, schema.role_hashes)
-        is_trigger = self._is_trigger = ints(schema.kinds[nodes.types] == TRIGGER)
+        is_trigger = self.is_trigger = ints(schema.kinds[nodes.types] == TRIGGER)
         triggers = ints(np.flatnonzero(is_trigger))
         self.rows, crowded = enumerate_structures(
             triggers,
@@ -234,7 +234,7 @@ class StructureDetector(NodeDetector):
         assert self.prior is not None
         rows, own, links = self.rows[accepted], margins - self.prior[accepted], self.links
         return gather(
-            rows, margins, own, links, self._link_margins, self._first, self.nodes.standings, self._is_trigger
+            rows, margins, own, links, self._link_margins, self._first, self.nodes.standings, self.is_trigger
         )
 
     def describe(self, features: Features) -> None:

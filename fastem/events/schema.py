@@ -16,6 +16,7 @@ from fastem.storage import Tree
 GIVEN, SPAN, TRIGGER = range(3)
 """The kinds of node: an entity of the input, one that is predicted (such as a site), and a trigger."""
 MAX_ARGUMENTS = 8
+_LEADING_ROLES = ("Theme", "Cause")
 
 # What the event corpora, PubTator and the entity corpora call the same things.
 _SYNONYMS = (
@@ -124,6 +125,9 @@ class Schema:
         links = stored["links"]
         self.roles = sorted({role for _, role, _ in links})
         self.role_hashes = hash_texts(self.roles)
+        order = [*(role for role in _LEADING_ROLES if role in self.roles), *self.roles]
+        self.role_ranks = ints([order.index(role) for role in self.roles])
+        """The order in which an event lists its arguments."""
         distinct, group_numbers = np.unique(groups, return_inverse=True)
         numbers = {name: number for number, name in enumerate(distinct.tolist())}
         allowed = np.zeros((len(distinct), len(distinct), len(self.roles)), bool)

@@ -57,9 +57,7 @@ class Trial:
         found = replace(self.detected, margins=margins).select(rows)
         found.modifiers = found.hedge_margins > hedge_threshold
         documents = [prepare(document) for document in self.gold]
-        assembler = Assembler(found, documents, exclusive)
-        assembler.assemble()
-        origins = {id(event): row for event, row in assembler.origins}
+        origins = {id(event): row for event, row in Assembler(found, documents).assemble(exclusive)}
         counts, verdicts, hedges = [], [], found.context.schema.modifiers
         for gold, document in zip(self.gold, documents, strict=True):
             review = Review(gold, document if self._scope is None else self._scope.narrow(document)[0])

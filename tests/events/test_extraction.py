@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import fastem
 from fastem import Document, Entity
-from fastem.events import assembly
+from fastem._kernels import building
 from tests import toy
 
 
@@ -141,7 +141,7 @@ def test_a_crowded_sentence_ends_with_its_limits_recorded(bundled):
 
 
 def test_nesting_past_the_limit_is_recorded(toy_model, monkeypatch):
-    monkeypatch.setattr(assembly, "MAX_DEPTH", 1)
+    monkeypatch.setattr(building, "MAX_DEPTH", 1)
     text = "ERK inhibits phosphorylation of Akt."
     document = toy_model(text, toy.given(text, "ERK", "Akt"))
     assert [event.type for event in document.events] == ["Phosphorylation"]

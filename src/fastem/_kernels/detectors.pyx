@@ -9,7 +9,7 @@ from fastem._kernels.features cimport Features
 from fastem._kernels.hashing cimport bucket, join, mix
 from fastem._kernels.path_atoms cimport path_record
 from fastem._kernels.paths cimport UNREACHED, last_step
-from fastem._kernels.scene cimport HEAD, TRIGGER, Scene, group_of, kind_of
+from fastem._kernels.scene cimport HEAD, ROLE, SOURCE, TARGET, TRIGGER, Scene, group_of, kind_of
 from fastem._kernels.word_atoms cimport node_record, sentence_record, word_record
 from fastem._kernels.words cimport STEM
 
@@ -46,10 +46,6 @@ EVENT_PLACES = {
     "cue": ("class", "stem"),
     "sentence": SENTENCE,
 }
-
-# The columns of a link.
-cdef enum:
-    SOURCE, TARGET, ROLE
 
 cdef enum:
     MOST_OMITTED = 8

@@ -6,11 +6,8 @@ from libcpp.vector cimport vector
 
 import numpy as np
 
+from fastem._kernels.scene cimport TARGET
 from fastem._kernels.scoring cimport LANES
-
-# The columns of a link.
-cdef enum:
-    SOURCE, TARGET, ROLE
 
 # What is known of a structure. Stored rankers go by these places, so a new one comes last.
 cdef enum:

@@ -11,6 +11,10 @@ from fastem._kernels.words cimport STEM
 cdef enum:
     HEAD, FIRST, LAST, TYPE
 
+# The columns of a link.
+cdef enum:
+    SOURCE, TARGET, ROLE
+
 # The columns of a type.
 cdef enum:
     NAME, GROUP, KIND
