@@ -24,7 +24,7 @@ class Learner:
         starts: NDArray[np.int64],
         shifts: Ints,
         bounds: Ints,
-        sets: Bytes,
+        sets: Floats,
         allowed: Ints,
         features: Ints,
         numbers: Ints,

@@ -10,14 +10,14 @@ import numpy as np
 from fastem._kernels.crf import MAX_TYPES
 from fastem._kernels.hashing import hash_texts
 from fastem.arrays import Ints, ints
-from fastem.corpora import Corpus, text_key
-from fastem.document import Document
+from fastem.corpora import Corpus
 from fastem.entities.atoms import Atoms
 from fastem.entities.lists import Lists, learn_lists
 from fastem.entities.scopes import Scopes, Setting
 from fastem.entities.tags import Gold
 from fastem.entities.units import Units
 from fastem.errors import FastemError
+from fastem.learning.folds import deal
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.layout import segment
@@ -48,7 +48,8 @@ class Examples:
             raise FastemError(
                 f"a model can have at most {MAX_TYPES} entity types, not {len(self.gold.types)}"
             )
-        self.folds: Ints = _deal(documents, recipe["folds"])[units.documents[units.sentences[:-1]]]
+        dealt = np.argmax([np.concatenate(fold) for fold in deal(corpora, recipe["folds"])], axis=0)
+        self.folds = ints(dealt[units.documents[units.sentences[:-1]]])
         """Of each sentence."""
         self.words = {name: hash_texts(words.split()) for name, words in recipe["words"].items()}
         atoms = Atoms(units, analyser, self.words)
@@ -82,9 +83,3 @@ class Examples:
     def outside(self, fold: int | None) -> Ints:
         """The sentences of the other folds, which with ``None`` are all."""
         return ints(np.flatnonzero(self.folds != fold))
-
-
-def _deal(documents: Sequence[Document], folds: int) -> Ints:
-    """Each document's fold. Copies of one text share theirs."""
-    numbers: dict[object, int] = {}
-    return ints([numbers.setdefault(text_key(document.text), len(numbers)) % folds for document in documents])

@@ -14,6 +14,8 @@ from fastem.document import ALTERNATIVES, Document
 from fastem.entities.units import Units, runs
 
 BEGIN, INSIDE, END, SINGLE = range(4)
+UNMARKED = 2
+"""In a set of tags, in place of 1: a tag that is allowed only because the corpus is silent."""
 
 
 def spans(tags: Ints) -> tuple[Ints, Ints]:
@@ -78,7 +80,8 @@ class Gold:
         tags = self.tags[units[shown], None, None]
         extra = doubtful[units[shown], :, None] & ((tags == 0) | (tags & 3 == np.arange(4)))
         wider = self.sets[self.allowed[units[shown]]]
-        wider[:, 4:] |= extra.reshape(len(shown), self.lanes - 4)
+        extra = (extra * np.where(tags, 1, UNMARKED)).reshape(len(shown), self.lanes - 4)
+        wider[:, 4:] = np.where(wider[:, 4:], 1, extra)
         self.allowed = self.allowed.copy()
         self.allowed[units] = len(self.sets) + rows
         self.sets = np.vstack([self.sets, wider])

@@ -46,7 +46,7 @@ cdef class Chain:
     cdef void limit(self, const uint8_t* limits) noexcept nogil
     cdef void viterbi(self, int32_t* tags) noexcept nogil
     cdef void exponentiate(self) noexcept nogil
-    cdef void restrict(self, const uint8_t* sets, const int32_t* allowed) noexcept nogil
+    cdef void restrict(self, const float* sets, const int32_t* allowed) noexcept nogil
     cdef void forward(self) noexcept nogil
     cdef void backward(self) noexcept nogil
     cdef void expect(self, float sign, float* tags, float* transitions) noexcept nogil

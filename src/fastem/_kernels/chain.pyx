@@ -49,12 +49,13 @@ cdef class Chain:
         if not size or np.shape(scores) != (size, self.lanes) or np.shape(allowed) != (size, self.lanes):
             raise ValueError("the scores have the wrong shape")
         cdef int32_t[::1] tags = np.empty(size, np.int32), rows = np.arange(size, dtype=np.int32)
+        cdef float[:, ::1] sets = np.asarray(allowed, np.float32)
         cdef float[:, ::1] marginals = np.zeros((size, self.lanes), np.float32)
         cdef float[:, ::1] transitions = np.zeros((self.lanes // 4, 4), np.float32)
         memcpy(self.start(size), &scores[0, 0], size * self.lanes * sizeof(float))
         self.viterbi(&tags[0])
         self.exponentiate()
-        self.restrict(&allowed[0, 0], &rows[0])
+        self.restrict(&sets[0, 0], &rows[0])
         self.forward()
         self.backward()
         self.expect(1, &marginals[0, 0], &transitions[0, 0])
@@ -145,8 +146,8 @@ cdef class Chain:
         for lane in range(self.size * self.lanes):
             out[lane] = exponential(out[lane])
 
-    cdef void restrict(self, const uint8_t* sets, const int32_t* allowed) noexcept nogil:
-        """Keep only the paths through each unit's set of tags, which is a row of `sets`."""
+    cdef void restrict(self, const float* sets, const int32_t* allowed) noexcept nogil:
+        """Weigh each unit's tags by a row of `sets`, so that a 0 rules out the paths through one."""
         cdef int32_t unit, lane
         for unit in range(self.size):
             for lane in range(self.lanes):

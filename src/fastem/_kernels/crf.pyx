@@ -98,13 +98,13 @@ cdef class Learner:
 
     `columns` and `starts` are the units' features. `features` and `numbers` list the blocks that exist, sorted
     by feature. A unit whose shift is not 0 has each feature again, with that much added to its number.
-    A unit's tags are the row of `sets` that `allowed` names. In the normaliser, a wrong entity tag costs `margin`
-    and a wrong tag outside entities `miss`.
+    A unit's tags have the weights in the row of `sets` that `allowed` names, and a wrong one has 0. In the
+    normaliser, a wrong entity tag costs `margin` and a wrong tag outside entities `miss`.
     """
 
     cdef const int32_t[::1] columns, bounds, allowed, shifts
     cdef const int64_t[::1] starts
-    cdef const uint8_t[:, ::1] sets
+    cdef const float[:, ::1] sets
     cdef vector[int32_t] firsts  # each feature's first block, or -1
     cdef vector[Block] blocks  # the transitions' come last
     cdef Block* transitions
@@ -200,14 +200,14 @@ cdef class Learner:
     cdef int differentiate(self, int32_t first) except -1 nogil:
         cdef size_t cells = <size_t>self.chain.size * self.chain.lanes
         cdef int32_t lanes = self.chain.lanes, unit, lane
-        cdef const uint8_t* allowed
+        cdef const float* allowed
         cdef float* scores
         # Wrong tags get a head start, so that the right ones learn to win by a margin.
         for unit in range(self.chain.size):
             scores, allowed = &self.chain.scores[unit * lanes], &self.sets[self.allowed[first + unit], 0]
-            scores[0] += self.miss * (1 - allowed[0])
+            scores[0] += self.miss * (allowed[0] == 0)
             for lane in range(4, lanes):
-                scores[lane] += self.margin * (1 - allowed[lane])
+                scores[lane] += self.margin * (allowed[lane] == 0)
         self.gradient.assign(cells + self.chain.lanes, 0)
         self.chain.exponentiate()
         self.chain.forward()
