@@ -1,20 +1,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastem._kernels.blocks import Scorer
-from fastem._kernels.chain import Chain
 from fastem.arrays import Bytes, Floats, Ints
 
 MAX_TYPES: int
 
-def decode(
-    scorer: Scorer,
-    chain: Chain,
-    sentences: Ints,
-    limits: Bytes,
-    tags: Ints,
-    probabilities: Floats | None = None,
-) -> None: ...
 def count_types(columns: Ints, starts: NDArray[np.int64], units: Ints, tags: Ints, counts: Bytes) -> None: ...
 
 class Learner:

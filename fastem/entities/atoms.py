@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from fastem._kernels.hashing import Index, hash_texts
 from fastem._kernels.sheet import CONTEXT_ATTRIBUTES, WORD_ATTRIBUTES, Sheet
-from fastem._kernels.units import ORTHOGRAPHY, distinct, orthography
+from fastem._kernels.units import ORTHOGRAPHY, flag_words
 from fastem.arrays import Hashes, Ints, Mask, ints
-from fastem.entities.lists import PHRASE_LISTS, WORD_LISTS, Lists
-from fastem.entities.units import NO_START, Units
+from fastem.entities.lists import PHRASE_LISTS, Lists
+from fastem.entities.units import EDGES, NO_START, NUMBERS, Units
 from fastem.errors import FastemError
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser, Parse
 from fastem.syntax.builtin import BuiltinAnalyser
 from fastem.syntax.chunker import chunk
 
-NUMBERS = hash_texts(map(str, range(1024)))
-"""The atom of each small number, such as a tag or a class."""
 CONTENT_REACH = 3
 """Units on each side."""
-_EDGES = hash_texts(["<before>", "<after>"])
+_BEYOND = np.where(np.array(CONTEXT_ATTRIBUTES) == "content", np.uint64(0), EDGES[0])
 
 
 def attributes(templates: Iterable[str]) -> set[str]:
@@ -35,20 +33,25 @@ def attributes(templates: Iterable[str]) -> set[str]:
     return {atom.partition(".")[2] for template in templates for atom in template.split("+")}
 
 
+@lru_cache(maxsize=16)
+def _index(hashes: bytes) -> Index:
+    return Index(np.frombuffer(hashes, np.uint64))
+
+
 class Atoms:
     """What is known of a batch's units before any list is consulted. ``words`` are the fixed word lists."""
 
     def __init__(self, units: Units, analyser: Analyser, words: Tree) -> None:
         self.units, self._analyser, self._words = units, analyser, words
-        self._table = units.batch.vocabulary.table
 
     def column(self, attribute: str) -> Hashes:
         """One of the vocabulary's attributes for each unit."""
-        return np.asarray(self._table[self.units.words, WORD_ATTRIBUTES.index(attribute)])
+        words, rows, _ = self.units.rows
+        return words[:, WORD_ATTRIBUTES.index(attribute)].take(rows)
 
     def listed(self, name: str, words: Hashes) -> Ints:
         """The place of each lower-case word on a fixed list, or -1."""
-        return Index(self._words[name]).find_all(np.ascontiguousarray(words))
+        return _index(self._words[name].tobytes()).find_all(np.ascontiguousarray(words))
 
     @cached_property
     def parse(self) -> Parse:
@@ -60,51 +63,32 @@ class Atoms:
     def verbs(self) -> Mask:
         return np.char.startswith(self.parse.tag_names, "VB")[self.parse.tags[self.units.tokens]]
 
-    def sheet(self, wanted: set[str], lists: Sequence[Lists], folds: Ints) -> Sheet:
-        """The sheet, in which each sentence reads the lists that its fold names."""
+    def sheet(self, wanted: set[str], lists: Sequence[Lists], folds: Ints | None = None) -> Sheet:
+        """The sheet. With several sets of lists, each sentence reads the one that its fold names."""
         units = self.units
         context = np.zeros((len(units) + 1, len(CONTEXT_ATTRIBUTES)), np.uint64)
-        context[-1] = _EDGES[0]
-        columns = dict(zip(CONTEXT_ATTRIBUTES, context[:-1].T, strict=True))
-        context[-1, CONTEXT_ATTRIBUTES.index("content")] = 0
+        context[-1] = _BEYOND
         for name in wanted & {"glue", "tag", "chunk", "nucleus", "content"}:
-            columns[name][:] = getattr(self, f"_{name}")()
-        keys = self.column("key")
-        for name in wanted.intersection(PHRASE_LISTS):
-            for fold, own in enumerate(lists):
-                own.mark(name, keys, units.sentences, ints(np.flatnonzero(folds == fold)), columns[name])
-        words, rows = self._word_rows(lists, ints(np.repeat(folds, np.diff(units.sentences))))
-        return Sheet(words, context, rows[: len(units)], rows[len(units) :], units)
-
-    def _word_rows(self, lists: Sequence[Lists], folds: Ints) -> tuple[Hashes, Ints]:
-        """A row for each distinct word and fold, and the row of each unit and then of each token."""
-        units, batch = self.units, self.units.batch
-        numbers, folds = (
-            np.concatenate([units.words, batch.words]),
-            np.append(folds, folds[units.firsts[:-1]]),
-        )
-        firsts, rows = distinct(numbers * len(lists) + folds)
-        starts, ends = (
-            np.append(units.starts, batch.starts)[firsts],
-            np.append(units.ends, batch.ends)[firsts],
-        )
-        words = np.empty((len(firsts) + len(_EDGES), len(WORD_ATTRIBUTES)), np.uint64)
-        words[: len(_EDGES)], own = _EDGES[:, None], words[len(_EDGES) :]
-        own[:, : self._table.shape[1]] = self._table[numbers[firsts]]
-        lower = own[:, WORD_ATTRIBUTES.index("word")].copy()
-        flags = orthography(batch.folded, starts, ends)
+            context[:-1, CONTEXT_ATTRIBUTES.index(name)] = getattr(self, f"_{name}")()
+        plain, unit_rows, token_rows = units.rows
+        # The edges, and then a copy of the words for each set of lists.
+        size, keys = len(plain) - len(EDGES), self.column("key")
+        words = np.concatenate([plain, *[plain[len(EDGES) :]] * (len(lists) - 1)])
+        rows = words[len(EDGES) :]
         for name in ("StopWord", "GreekLetter"):
-            flags[self.listed(name, lower) >= 0] |= 1 << ORTHOGRAPHY.index(name)
-        own[:, WORD_ATTRIBUTES.index("orthography")] = flags
-        own[:, WORD_ATTRIBUTES.index("length")] = NUMBERS[np.minimum(ends - starts, 6)]
-        first = WORD_ATTRIBUTES.index(WORD_LISTS[0])
-        for fold, listed in enumerate(lists):
-            chosen = folds[firsts] == fold if len(lists) > 1 else slice(None)
-            own[chosen, first : first + len(WORD_LISTS)] = NUMBERS[listed.classes(lower[chosen])]
-        return words, rows + len(_EDGES)
+            flag_words(rows, _index(self._words[name].tobytes()), ORTHOGRAPHY.index(name))
+        for fold, own in enumerate(lists):
+            own.fill(rows[fold * size : (fold + 1) * size])
+            sentences = units.every_sentence if folds is None else ints(np.flatnonzero(folds == fold))
+            for name in wanted.intersection(PHRASE_LISTS):
+                own.mark(name, keys, units.sentences, sentences, context[:-1, CONTEXT_ATTRIBUTES.index(name)])
+        if folds is not None:
+            shifts = ints(np.repeat(folds * size, np.diff(units.sentences)))
+            unit_rows, token_rows = unit_rows + shifts, token_rows + shifts[units.firsts[:-1]]
+        return Sheet(words, context, unit_rows, token_rows, units)
 
     def _glue(self) -> Hashes:
-        return NUMBERS[self.units.glue]
+        return NUMBERS.take(self.units.glue)
 
     def _tag(self) -> Hashes:
         return hash_texts(self.parse.tag_names)[self.parse.tags[self.units.tokens]]

@@ -12,7 +12,7 @@ from fastem._kernels.crf import Learner, count_types
 from fastem._kernels.sheet import Reader
 from fastem.arrays import Bytes, Ints, ints
 from fastem.entities.examples import Examples
-from fastem.entities.tags import UNMARKED
+from fastem.entities.tags import UNLIKELY
 from fastem.errors import FastemError
 from fastem.storage import Tree
 
@@ -53,7 +53,7 @@ def train_crf(examples: Examples, recipe: Tree, folds: Sequence[int | None], wor
             starts,
             ints(scopes.domains * width),
             units.sentences,
-            np.where(gold.sets == UNMARKED, recipe["unmarked"], gold.sets).astype(np.float32),
+            np.where(gold.sets == UNLIKELY, recipe["unlikely"], gold.sets).astype(np.float32),
             gold.allowed,
             all_features,
             numbers[originals],

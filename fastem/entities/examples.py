@@ -59,7 +59,7 @@ class Examples:
         self.scopes = Scopes(corpora, self.gold, ints(owners[units.documents]), words, setting)
         self.partial = copy(self.gold)
         """The gold, with the types allowed on which a corpus is silent."""
-        self.partial.widen(self.scopes.doubtful)
+        self.partial.widen(self.scopes.doubtful, self.scopes.unlikely)
         letters = np.char.isalpha(units.batch.codes[units.starts].view("U1"))
         content, counts = np.unique(
             words[letters & (atoms.listed("StopWord", words) < 0)], return_counts=True

@@ -41,7 +41,7 @@ class Layer:
         """Each unit's tag, and at each entity's last unit its score."""
         sentences, scores = units.every_sentence, np.zeros(len(units), np.float32)
         atoms = Atoms(units, self._analyser, self._stored["words"])
-        sheet = atoms.sheet(self.wanted, [self._lists], np.zeros_like(sentences))
+        sheet = atoms.sheet(self.wanted, [self._lists])
         if "weights" not in self._stored:
             return self._members[0].tag(sheet, units, sentences, scores), scores
         votes = np.column_stack([member.tag(sheet, units, sentences) for member in self._members])

@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from fastem._kernels.hashing import Index
-from fastem._kernels.units import match_phrases, phrase_prefixes
-from fastem.arrays import Bytes, Hashes, Ints, Mask, ints, offsets
+from fastem._kernels.units import class_words, match_phrases, phrase_prefixes
+from fastem.arrays import Hashes, Ints, Mask, ints, offsets
 from fastem.entities.tags import END, spans
+from fastem.entities.units import NUMBERS
 from fastem.storage import Tree
 
 WORD_LISTS = ("frequency", "informative", "head", "trigger", "kind")
@@ -29,9 +30,9 @@ class Lists:
         ):
             raise ValueError("the word lists are inconsistent")
 
-    def classes(self, words: Hashes) -> Bytes:
-        """A row of ``WORD_LISTS`` for each lower-case word."""
-        return self._table[self._words.find_all(words)]
+    def fill(self, rows: Hashes) -> None:
+        """Write the atoms of ``WORD_LISTS`` into the last columns of some words' rows."""
+        class_words(rows, self._words, self._table, NUMBERS)
 
     def mark(self, name: str, keys: Hashes, bounds: Ints, sentences: Ints, out: Hashes) -> None:
         """Write the atom of one of ``PHRASE_LISTS`` for the units of some sentences."""

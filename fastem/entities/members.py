@@ -7,13 +7,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fastem._kernels import crf, greedy
+from fastem._kernels import greedy
 from fastem._kernels.blocks import Blocks, Scorer
-from fastem._kernels.chain import Chain
+from fastem._kernels.decoder import Decoder
 from fastem._kernels.sheet import Sheet
 from fastem.arrays import Floats, Ints
-from fastem.entities.atoms import NUMBERS
-from fastem.entities.units import Units
+from fastem.entities.units import NUMBERS, Units
 from fastem.storage import Tree
 
 
@@ -40,14 +39,17 @@ class Member:
 
     def tag(self, sheet: Sheet, units: Units, sentences: Ints, probabilities: Floats | None = None) -> Ints:
         """Each unit's tag, 0 outside these sentences. A CRF writes an entity's probability at its end."""
-        if not hasattr(self._thread, "scorer"):
-            self._thread.scorer = Scorer(self._blocks)
-        stored, scorer, tags = self._stored, self._thread.scorer, np.zeros(len(units), np.int32)
-        scorer.turn_to(sheet)
+        stored, own, tags = self._stored, self._thread, np.zeros(len(units), np.int32)
+        if not hasattr(own, "scorer"):
+            scorer = Scorer(self._blocks)
+            if stored["kind"] == "crf":
+                own.decoder = Decoder(scorer, stored["transitions"], **stored.get("floors", {}))
+            own.scorer = scorer
+        own.scorer.turn_to(sheet)
         if stored["kind"] == "svm":
             leftward = reads_leftward(stored["templates"])
             labels = NUMBERS[: self._lanes]
-            greedy.decode(scorer, stored["contests"], labels, leftward, sentences, units.limits, tags)
+            greedy.decode(own.scorer, stored["contests"], labels, leftward, sentences, units.limits, tags)
         else:
-            crf.decode(scorer, Chain(stored["transitions"]), sentences, units.limits, tags, probabilities)
+            own.decoder.decode(sentences, units.limits, tags, probabilities)
         return tags

@@ -14,8 +14,8 @@ from fastem.document import ALTERNATIVES, Document
 from fastem.entities.units import Units, runs
 
 BEGIN, INSIDE, END, SINGLE = range(4)
-UNMARKED = 2
-"""In a set of tags, in place of 1: a tag that is allowed only because the corpus is silent."""
+UNLIKELY = 2
+"""In a set of tags, in place of 1: a tag that is allowed, but counts for less."""
 
 
 def spans(tags: Ints) -> tuple[Ints, Ints]:
@@ -71,16 +71,18 @@ class Gold:
         located = {key: ints(self._locate(offsets)).T for key, offsets in self._others.items()}
         return {key: runs(firsts, np.maximum(firsts, ends)) for key, (firsts, ends) in located.items()}
 
-    def widen(self, doubtful: Mask) -> None:
+    def widen(self, doubtful: Mask, unlikely: Mask | None = None) -> None:
         """Allow each unit its doubtful types: any of their tags, or within an entity the same position."""
         units = np.flatnonzero(doubtful.any(axis=1))
-        cases = np.column_stack([self.allowed[units, None].view(np.uint8), np.packbits(doubtful[units], 1)])
-        cases = np.column_stack([cases, np.where(self.tags[units], self.tags[units] & 3, 4).astype(np.uint8)])
+        unlikely = np.zeros_like(doubtful) if unlikely is None else unlikely
+        cases = np.packbits(np.hstack([doubtful[units], unlikely[units]]), 1)
+        positions = np.where(self.tags[units], self.tags[units] & 3, 4).astype(np.uint8)
+        cases = np.column_stack([self.allowed[units, None].view(np.uint8), cases, positions])
         _, shown, rows = np.unique(cases.view(f"V{cases.shape[1]}").ravel(), True, True)
         tags = self.tags[units[shown], None, None]
         extra = doubtful[units[shown], :, None] & ((tags == 0) | (tags & 3 == np.arange(4)))
         wider = self.sets[self.allowed[units[shown]]]
-        extra = (extra * np.where(tags, 1, UNMARKED)).reshape(len(shown), self.lanes - 4)
+        extra = (extra * np.where(unlikely[units[shown], :, None], UNLIKELY, 1)).reshape(len(shown), self.lanes - 4)
         wider[:, 4:] = np.where(wider[:, 4:], 1, extra)
         self.allowed = self.allowed.copy()
         self.allowed[units] = len(self.sets) + rows

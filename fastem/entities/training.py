@@ -9,7 +9,7 @@ import numpy as np
 
 from fastem.arrays import Floats, Ints, ints
 from fastem.corpora import Corpus
-from fastem.entities.atoms import NUMBERS, attributes
+from fastem.entities.atoms import attributes
 from fastem.entities.crf import train_crf
 from fastem.entities.examples import Examples
 from fastem.entities.genetic import Fitness, Reals, search
@@ -17,6 +17,7 @@ from fastem.entities.members import Member
 from fastem.entities.nesting import Nesting
 from fastem.entities.scopes import METHODS, Setting
 from fastem.entities.svm import train_svm
+from fastem.entities.units import NUMBERS
 from fastem.errors import FastemError
 from fastem.progress import track
 from fastem.storage import Tree

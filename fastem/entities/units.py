@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from fastem._kernels.units import bracket_steps, cut_units
-from fastem.arrays import Ints, ints, offsets
+from fastem._kernels.hashing import hash_texts
+from fastem._kernels.sheet import WORD_ATTRIBUTES
+from fastem._kernels.units import bracket_steps, cut_units, word_rows
+from fastem.arrays import Hashes, Ints, ints, offsets
 from fastem.document import TOKEN_LINES, Document
 from fastem.syntax.batch import Batch
 from fastem.syntax.layout import laid_out
@@ -15,6 +18,11 @@ from fastem.syntax.layout import laid_out
 MAX_UNITS = 4096
 """In a sentence. A longer one is cut, so that a lattice stays small."""
 NO_START, NO_END = 1, 2
+"""A unit's glue has the first unless it starts its token, and the second unless it ends it."""
+NUMBERS = hash_texts(map(str, range(1024)))
+"""The atom of each small number, such as a tag or a class."""
+EDGES = hash_texts(["<before>", "<after>"])
+"""The atoms beyond a sentence."""
 
 
 class Units:
@@ -22,30 +30,31 @@ class Units:
 
     def __init__(self, documents: Sequence[Document], batch: Batch) -> None:
         self.batch = batch
-        self.starts, self.ends, self.tokens, self.firsts = cut_units(batch.folded, batch.starts, batch.ends)
-        self.words = batch.look_up(self.starts, self.ends)
-        self.brackets = bracket_steps(batch.folded, self.starts)
-        token_documents = ints(
-            np.repeat(np.arange(len(documents)), np.diff(batch.starts.searchsorted(batch.documents)))
+        self.starts, self.ends, self.tokens, self.glue, self.firsts = cut_units(
+            batch.folded, batch.starts, batch.ends
         )
-        self.documents: Ints = token_documents[self.tokens]
+        self.words: Ints = batch.words.take(self.tokens)
+        parts = (self.ends - self.starts != (batch.ends - batch.starts).take(self.tokens)).nonzero()[0]
+        self.words[parts] = batch.look_up(self.starts[parts], self.ends[parts])
+        self.brackets = bracket_steps(batch.folded, self.starts)
+        bounds = self.starts.searchsorted(batch.documents)
+        self.documents: Ints = np.arange(len(documents), dtype=np.int32).repeat(bounds[1:] - bounds[:-1])
         self.sentences = self._sentences()
-        joined = np.diff(self.tokens) == 0
-        self.glue = np.zeros(len(self), np.uint8)
-        """NO_START on a unit that is not its token's first, and NO_END on one that is not its last."""
-        self.glue[1:] = NO_START * joined
-        self.glue[:-1] += np.uint8(NO_END) * joined
-        self.limits = self.glue * laid_out(documents, TOKEN_LINES)[self.documents]
+        self.every_sentence: Ints = np.arange(len(self.sentences) - 1, dtype=np.int32)
+        self.limits = np.zeros(len(self), np.uint8)
         """The glue of the tokens that a document brought with it, which no entity may cut."""
-        self.limits[self.sentences[:-1]] &= NO_END
-        self.limits[self.sentences[1:] - 1] &= NO_START
+        if (spaced := laid_out(documents, TOKEN_LINES)).any():
+            self.limits = self.glue * spaced[self.documents]
+            self.limits[self.sentences[:-1]] &= NO_END
+            self.limits[self.sentences[1:] - 1] &= NO_START
 
     def __len__(self) -> int:
         return len(self.starts)
 
-    @property
-    def every_sentence(self) -> Ints:
-        return np.arange(len(self.sentences) - 1, dtype=np.int32)
+    @cached_property
+    def rows(self) -> tuple[Hashes, Ints, Ints]:
+        """The atoms of ``EDGES`` and of each distinct word, less the lists; each unit's row; each token's."""
+        return word_rows(self, EDGES, NUMBERS, len(WORD_ATTRIBUTES))
 
     def of_sentences(self, sentences: Ints) -> Ints:
         """The units of some sentences."""
@@ -53,7 +62,7 @@ class Units:
 
     def _sentences(self) -> Ints:
         bounds: Ints = self.firsts[self.batch.sentences]
-        for long in np.flatnonzero(np.diff(bounds) > MAX_UNITS)[::-1]:
+        for long in (bounds[1:] - bounds[:-1] > MAX_UNITS).nonzero()[0][::-1]:
             first, end = bounds[long : long + 2]
             bounds = np.insert(bounds, long + 1, np.arange(first + MAX_UNITS, end, MAX_UNITS))
             self.batch.warnings.append(

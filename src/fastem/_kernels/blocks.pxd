@@ -1,7 +1,8 @@
 from libc.stdint cimport int16_t, int32_t, uint32_t
+from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from fastem._kernels.common cimport hash_t
+from fastem._kernels.hashing cimport Index
 from fastem._kernels.sheet cimport Reader, Sheet, View
 
 
@@ -15,6 +16,7 @@ cdef class Blocks:
     cdef list owned  # keeps `readers` alive
     cdef vector[void*] readers  # for each of `places`, the templates that depend on its word alone
     cdef vector[int32_t] places
+    cdef int own  # where the unit's own place is among `places`, or -1
 
     cdef void add(self, Reader reader, View* view, int16_t* sums) noexcept nogil
 
@@ -22,9 +24,28 @@ cdef class Blocks:
 cdef class Scorer:
     cdef Blocks blocks
     cdef Sheet sheet
-    cdef int shift  # a word's slot is `key >> shift`
-    cdef hash_t[::1] held  # by slot and place: the key of the word whose sums are in `cache`
-    cdef int16_t[::1] cache
+    cdef Index known  # the keys of the words met so far
+    cdef vector[int32_t] numbers  # of each of the sheet's words in `known`
+    cdef vector[int32_t] entries  # by known word and place: where its sums are in `cache`, or 0
+    cdef vector[int32_t] promises  # by known word, or UNKNOWN
+    cdef int16_t[::1] cache  # the first sums are all 0
+    cdef int32_t used, width  # the lanes taken in `cache`, and those of one entry
     cdef vector[int16_t] sums
+    cdef View view
 
-    cdef const int16_t* score(self, int32_t sentence, int32_t unit) noexcept nogil
+    cdef void make_room(self) noexcept nogil
+    cdef const int16_t* cached(self, int32_t row, size_t i) noexcept nogil
+    cdef int32_t promise(self, int32_t unit) noexcept nogil
+    cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil
+    cdef const int16_t* score_rest(self) noexcept nogil
+
+
+cdef inline int32_t highest(const int16_t* sums, int lanes) noexcept nogil:
+    """The best score of an entity tag, where the first block counts for every type."""
+    cdef int16_t[4] tops
+    cdef int t, lane
+    memcpy(tops, sums + 4, sizeof(tops))
+    for t in range(8, lanes, 4):
+        for lane in range(4):
+            tops[lane] = sums[t + lane] if sums[t + lane] > tops[lane] else tops[lane]
+    return max(max(tops[0] + sums[0], tops[1] + sums[1]), max(tops[2] + sums[2], tops[3] + sums[3]))

@@ -2,23 +2,28 @@
 
 A record holds some of one feature's blocks. Its header has 16 check bits, 10 bits for the first block's number
 and 6 for the count. Then comes a word of four signed bytes for each block, and last, padded to whole words, a
-byte for each block but the first: its number less the first's.
+byte for each block but the first: its number less the first's. A record without gaps is added in vectors, so one
+that is nearly full is filled up with zeros.
 """
 
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int8_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from fastem._kernels.common cimport prefetch
-from fastem._kernels.sheet cimport MAX_FEATURES
+from fastem._kernels.common cimport hash_t, prefetch
+from fastem._kernels.hashing cimport expect
+from fastem._kernels.sheet cimport MAX_FEATURES, PLACE_COUNT, REACH
 
 from fastem._kernels.sheet import PLACES, WORD_ATTRIBUTES
 
 MAX_LANES = 4096
-MAX_SLOTS = 1 << 16
+MAX_WORDS = 1 << 17
 MAX_CACHE = 48 << 20  # bytes
+
+cdef enum:
+    UNKNOWN = 1 << 30  # a promise that has not been worked out
 
 
 def pack_blocks(features, numbers, weights):
@@ -29,14 +34,21 @@ def pack_blocks(features, numbers, weights):
     opens = np.ones(len(order), bool)
     opens[1:] = (np.diff(features) != 0) | (np.diff(numbers // 63) != 0)
     firsts, owners = np.flatnonzero(opens), np.cumsum(opens) - 1
-    counts, places = np.diff(firsts, append=len(order)), np.arange(len(order)) - firsts[owners]
+    counts, gaps = np.diff(firsts, append=len(order)), numbers - numbers[firsts][owners]
+    extents = gaps[firsts + counts - 1] + 1
+    filled = (counts >= 6) & (3 * counts >= extents)
+    counts = np.where(filled, extents, counts)
+    places = np.where(filled[owners], gaps, np.arange(len(order)) - firsts[owners])
     headers = np.append(0, np.cumsum(1 + counts + (counts + 2) // 4))
     records = np.zeros(headers[len(firsts)], np.uint32)
     checks = (features[firsts] >> 24 & 0xFFFF).astype(np.int64)
     records[headers[: len(firsts)]] = checks << 16 | numbers[firsts] << 6 | counts
     records[headers[owners] + 1 + places] = np.rint(weights[order] / step).astype(np.int8).view(np.uint32).ravel()
     slots = 4 * (headers[owners] + 1 + counts[owners]) + places - 1
-    records.view(np.uint8)[slots[~opens]] = (numbers - numbers[firsts][owners])[~opens]
+    records.view(np.uint8)[slots[~opens]] = gaps[~opens]
+    for gap in range(1, counts.max(initial=0)):
+        chosen = np.flatnonzero(filled & (counts > gap))
+        records.view(np.uint8)[4 * (headers[chosen] + 1 + counts[chosen]) + gap - 1] = gap
     bits = max(1, (len(firsts) // 2).bit_length())
     buckets = headers[np.searchsorted(features[firsts] >> (64 - bits), np.arange((1 << bits) + 1, dtype=np.uint64))]
     return {"buckets": buckets.astype(np.uint32), "records": records, "step": step}
@@ -69,6 +81,20 @@ cdef inline void add_block(uint64_t weights, int16_t* sums) noexcept nogil:
     memcpy(sums, added, sizeof(added))
 
 
+cdef inline void add_blocks(const uint32_t* blocks, uint32_t size, int16_t* sums) noexcept nogil:
+    """Add consecutive blocks."""
+    cdef int8_t[16] weights
+    cdef int lane
+    while size >= 4:
+        memcpy(weights, blocks, sizeof(weights))
+        for lane in range(16):
+            sums[lane] += weights[lane]
+        blocks, sums, size = blocks + 4, sums + 16, size - 4
+    while size:
+        add_block(blocks[0], sums)
+        blocks, sums, size = blocks + 1, sums + 4, size - 1
+
+
 @cython.final
 cdef class Blocks:
     """A linear model of `lanes` classes, a multiple of four. Threads may share it."""
@@ -85,12 +111,14 @@ cdef class Blocks:
                 at += record_size(self.records[at])
             if at != self.buckets[bucket]:
                 raise ValueError("a table of weights is inconsistent")
-        self.owned, rest = [], list(templates)
+        self.owned, self.own, rest = [], -1, list(templates)
         for place, name in enumerate(PLACES):
             atoms = {f"{name}.{attribute}" for attribute in WORD_ATTRIBUTES}
             own = [text for text in rest if atoms.issuperset(text.split("+"))]
             if own:
                 reader, rest = Reader(own), [text for text in rest if text not in own]
+                if place == REACH:
+                    self.own = len(self.owned)
                 self.owned.append(reader)
                 self.readers.push_back(<void*>reader)
                 self.places.push_back(place)
@@ -115,9 +143,12 @@ cdef class Blocks:
                 if header >> 16 == features[i] >> 24 & 0xFFFF:
                     out, size = sums + 4 * (header >> 6 & 1023), header & 63
                     gaps = <const uint8_t*>(records + at + 1 + size)
-                    add_block(records[at + 1], out)
-                    for block in range(size - 1):
-                        add_block(records[at + 2 + block], out + 4 * gaps[block])
+                    if size >= 4 and gaps[size - 2] == size - 1:
+                        add_blocks(records + at + 1, size, out)
+                    else:
+                        add_block(records[at + 1], out)
+                        for block in range(size - 1):
+                            add_block(records[at + 2 + block], out + 4 * gaps[block])
                 at += record_size(header)
 
 
@@ -126,36 +157,77 @@ cdef class Scorer:
     """Scores units for one thread. What depends on one word is summed once for each place, and kept in a cache."""
 
     def __init__(self, Blocks blocks):
-        places = max(1, blocks.places.size())
-        bits = int(min(MAX_CACHE // (2 * places * blocks.lanes), MAX_SLOTS)).bit_length() - 1
-        self.blocks, self.shift = blocks, 64 - bits
-        self.held = np.zeros(places << bits, np.uint64)
-        self.cache = np.empty(len(self.held) * blocks.lanes, np.int16)
-        self.sums.resize(blocks.lanes)
+        self.blocks, self.known = blocks, Index()
+        self.used = self.width = (blocks.lanes + 7) & ~7
+        self.cache = np.zeros(max(MAX_CACHE // 2, (PLACE_COUNT + 1) * self.width), np.int16)
+        self.sums.resize(self.width)
 
     def turn_to(self, Sheet sheet not None):
         """Score this sheet's units from now on."""
+        cdef size_t row
+        if len(self.known) > MAX_WORDS:
+            self.known, self.used = Index(), self.width
+            self.entries.clear()
+            self.promises.clear()
         self.sheet = sheet
+        with nogil:
+            self.numbers.resize(sheet.keys.size())
+            for row in range(sheet.keys.size()):
+                expect(self.known, sheet.keys[min(row + 8, sheet.keys.size() - 1)])
+                self.numbers[row] = self.known.add(sheet.keys[row])
+                prefetch(self.entries.data() + self.numbers[row] * self.blocks.places.size())
+            self.entries.resize(self.known.order.size() * self.blocks.places.size())
+            self.promises.resize(self.known.order.size(), UNKNOWN)
 
-    cdef const int16_t* score(self, int32_t sentence, int32_t unit) noexcept nogil:
-        """Each class's score, in steps."""
-        cdef View view
-        cdef int lanes = self.blocks.lanes, lane
-        cdef hash_t key
-        cdef size_t i, entry
+    cdef inline void make_room(self) noexcept nogil:
+        """For one unit's words. A full cache starts afresh."""
+        if self.used + PLACE_COUNT * self.width > self.cache.shape[0]:
+            memset(self.entries.data(), 0, self.entries.size() * sizeof(int32_t))
+            self.used = self.width
+
+    cdef inline const int16_t* cached(self, int32_t row, size_t i) noexcept nogil:
+        """The sums of one of the sheet's words at one of the places."""
+        cdef int32_t* entry = &self.entries[self.numbers[row] * self.blocks.places.size() + i]
+        if not entry[0]:
+            entry[0] = self.used
+            self.used += self.width
+            self.view.places[self.blocks.places[i]] = &self.sheet.words[row, 0]
+            memset(&self.cache[entry[0]], 0, self.width * sizeof(int16_t))
+            self.blocks.add(<Reader>self.blocks.readers[i], &self.view, &self.cache[entry[0]])
+        return &self.cache[entry[0]]
+
+    cdef int32_t promise(self, int32_t unit) noexcept nogil:
+        """The best score of an entity tag by the unit's own word alone."""
+        cdef int32_t row = self.sheet.unit_rows[unit]
+        cdef int32_t* promise = &self.promises[self.numbers[row]]
+        if promise[0] == UNKNOWN:
+            self.make_room()
+            promise[0] = 0 if self.blocks.own < 0 else highest(self.cached(row, self.blocks.own), self.blocks.lanes)
+        return promise[0]
+
+    cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil:
+        """Each class's score, in steps, by the templates that read one word."""
+        cdef const int16_t* parts[PLACE_COUNT]
+        cdef int16_t[8] added
         cdef int16_t* sums = self.sums.data()
-        cdef int16_t* cached
-        self.sheet.look(sentence, unit, &view)
-        memset(sums, 0, lanes * sizeof(int16_t))
-        for i in range(self.blocks.places.size()):
-            key = self.sheet.keys[view.rows[self.blocks.places[i]]]
-            entry = (key >> self.shift) * self.blocks.places.size() + i
-            cached = &self.cache[entry * lanes]
-            if self.held[entry] != key:
-                self.held[entry] = key
-                memset(cached, 0, lanes * sizeof(int16_t))
-                self.blocks.add(<Reader>self.blocks.readers[i], &view, cached)
-            for lane in range(lanes):
-                sums[lane] += cached[lane]
-        self.blocks.add(self.blocks.rest, &view, sums)
+        cdef size_t count = self.blocks.places.size(), width = self.width, i, at, lane
+        self.make_room()
+        self.sheet.look(sentence, unit, &self.view)
+        for i in range(count):
+            parts[i] = self.cached(self.view.rows[self.blocks.places[i]], i)
+            prefetch(parts[i])
+        for i in range(count, <size_t>PLACE_COUNT):
+            parts[i] = &self.cache[0]
+        for at in range(0, width, 8):
+            for lane in range(8):
+                added[lane] = 0
+            for i in range(<size_t>PLACE_COUNT):
+                for lane in range(8):
+                    added[lane] += parts[i][at + lane]
+            memcpy(sums + at, added, sizeof(added))
         return sums
+
+    cdef const int16_t* score_rest(self) noexcept nogil:
+        """The same scores, completed by the other templates."""
+        self.blocks.add(self.blocks.rest, &self.view, self.sums.data())
+        return self.sums.data()

@@ -1,4 +1,5 @@
 from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
 # A tag is 0 outside entities, and otherwise four times its type's number, counted from 1, plus its position.
@@ -27,6 +28,17 @@ cdef inline bint ends_entity(int32_t tag) noexcept nogil:
 
 cdef inline bint within(int32_t tag, uint8_t limits) noexcept nogil:
     return not (limits & NO_START and starts_entity(tag) or limits & NO_END and ends_entity(tag))
+
+
+cdef inline void share(float* scores, int lanes) noexcept nogil:
+    """From the sums of blocks to the scores of tags."""
+    cdef float[4] shared
+    cdef int t, lane
+    memcpy(shared, scores, sizeof(shared))
+    memset(scores, 0, sizeof(shared))
+    for t in range(4, lanes, 4):
+        for lane in range(4):
+            scores[t + lane] += shared[lane]
 
 
 cdef class Chain:

@@ -77,6 +77,7 @@ cdef class Chain:
             self.potentials.resize(cells)
             self.alpha.resize(cells)
             self.beta.resize(cells)
+        if self.scales.size() < <size_t>size:
             self.scales.resize(size)
         return self.scores.data()
 

@@ -1,4 +1,4 @@
-"""A linear-chain CRF: learning by AdaGrad with feature dropout, and decoding.
+"""A linear-chain CRF: learning by AdaGrad with feature dropout.
 
 A feature's weights come in blocks, one weight for each position in an entity. Block 0 counts for every type,
 and block t for type t alone. The tag outside entities always scores 0.
@@ -12,8 +12,7 @@ from libcpp.vector cimport vector
 
 import numpy as np
 
-from fastem._kernels.blocks cimport Scorer
-from fastem._kernels.chain cimport Chain, ends_entity, starts_entity
+from fastem._kernels.chain cimport Chain, share
 from fastem._kernels.common cimport hash_t, prefetch
 from fastem._kernels.hashing cimport mix
 
@@ -25,54 +24,6 @@ cdef struct Block:
     float squares  # the sum of its squared gradients
     int16_t lane  # its first
     int16_t last  # whether its feature has no more
-
-
-cdef inline void share(float* scores, int lanes) noexcept nogil:
-    """From the sums of blocks to the scores of tags."""
-    cdef float[4] shared
-    cdef int t, lane
-    memcpy(shared, scores, sizeof(shared))
-    memset(scores, 0, sizeof(shared))
-    for t in range(4, lanes, 4):
-        for lane in range(4):
-            scores[t + lane] += shared[lane]
-
-
-def decode(
-    Scorer scorer, Chain chain, const int32_t[::1] sentences, const uint8_t[::1] limits, int32_t[::1] tags,
-    float[::1] probabilities=None,
-):
-    """Write the best tags of some sentences, and at each entity's last unit its probability."""
-    cdef const int16_t* sums
-    cdef float* scores
-    cdef float step = scorer.blocks.step
-    cdef int32_t lanes = chain.lanes, i, first, unit, lane, opened = 0
-    cdef bint summed
-    if lanes != scorer.blocks.lanes:
-        raise ValueError("the weights and the transitions differ in their number of types")
-    with nogil:
-        for i in range(sentences.shape[0]):
-            first = scorer.sheet.sentences[sentences[i]]
-            scores = chain.start(scorer.sheet.sentences[sentences[i] + 1] - first)
-            for unit in range(chain.size):
-                sums = scorer.score(sentences[i], first + unit)
-                for lane in range(lanes):
-                    scores[lane] = step * sums[lane]
-                share(scores, lanes)
-                scores += lanes
-            chain.limit(&limits[first])
-            chain.viterbi(&tags[first])
-            summed = False
-            for unit in range(chain.size if probabilities is not None else 0):
-                if starts_entity(tags[first + unit]):
-                    opened = unit
-                if ends_entity(tags[first + unit]):
-                    if not summed:
-                        chain.exponentiate()
-                        chain.forward()
-                        chain.backward()
-                        summed = True
-                    probabilities[first + unit] = chain.probability(&tags[first], opened, unit)
 
 
 def count_types(

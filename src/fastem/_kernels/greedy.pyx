@@ -44,7 +44,8 @@ def decode(
                         within(tag, limits[unit]) and (done < size - 1 or follows(tag, 0, leftward))
                     )
                     totals[tag] = -WIN
-                margins = scorer.score(sentences[i], unit)
+                scorer.score_words(sentences[i], unit)
+                margins = scorer.score_rest()
                 for j in range(contests.shape[0]):
                     one, other = contests[j, 0], contests[j, 1]
                     if other < 0:

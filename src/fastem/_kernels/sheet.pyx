@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint8_t
 from fastem._kernels.common cimport copy_out, int_array
 from fastem._kernels.hashing cimport Index, expect, join, mix
 from fastem._kernels.templates cimport apply_templates
-from fastem._kernels.words cimport LETTERS, WORD_WIDTH
+from fastem._kernels.words cimport FORM, LETTERS, WORD_WIDTH
 
 from fastem._kernels.hashing import hash_text
 from fastem._kernels.words import ATTRIBUTES
@@ -32,10 +32,12 @@ cdef class Sheet:
         self.words, self.context, self.unit_rows, self.token_rows = words, context, unit_rows, token_rows
         self.tokens, self.firsts, self.sentences = units.tokens, units.firsts, units.sentences
         cdef Py_ssize_t row, column
-        self.keys.assign(self.words.shape[0], 1)
+        self.keys.resize(self.words.shape[0])
         with nogil:
             for row in range(self.words.shape[0]):
-                for column in range(self.words.shape[1]):
+                # The form decides the rest of the vocabulary's columns.
+                self.keys[row] = self.words[row, <int>FORM]
+                for column in range(WORD_WIDTH, self.words.shape[1]):
                     self.keys[row] = join(self.keys[row], self.words[row, column])
 
     def set_labels(self, const hash_t[::1] labels):

@@ -4,13 +4,21 @@ A unit is a run of letters and digits, or any other single character: "IL-2-indu
 """
 
 from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
 import numpy as np
 
+from fastem._kernels.chain cimport NO_END, NO_START
 from fastem._kernels.characters cimport is_alnum, is_closing, is_digit, is_lower, is_opening, is_space, is_upper
-from fastem._kernels.common cimport hash_t, int_array
-from fastem._kernels.hashing cimport Index, find, join, mix
+from fastem._kernels.common cimport copy_out, hash_t, int_array, prefetch
+from fastem._kernels.hashing cimport Index, expect, find, join, mix
+from fastem._kernels.words cimport WORD, WORD_WIDTH
+
+# The columns of a word's row that follow the vocabulary's.
+cdef enum:
+    LENGTH = WORD_WIDTH
+    FLAGS
 
 ORTHOGRAPHY = (
     "InitCap", "AllCaps", "InCap", "CapMixAlpha", "DigitOnly", "DigitSpecial", "DigitAlpha", "AlphaDigitAlpha",
@@ -20,9 +28,10 @@ ORTHOGRAPHY = (
 
 
 def cut_units(bytes folded, const int32_t[::1] starts, const int32_t[::1] ends):
-    """The units' starts, ends and tokens, and each token's first unit followed by the number of units."""
+    """The units' starts, ends, tokens and glue, and each token's first unit followed by the number of units."""
     cdef const uint8_t* text = folded
     cdef vector[int32_t] unit_starts, unit_ends, tokens, firsts
+    cdef vector[uint8_t] glue
     cdef int32_t token, at, start
     with nogil:
         for token in range(starts.shape[0]):
@@ -36,24 +45,81 @@ def cut_units(bytes folded, const int32_t[::1] starts, const int32_t[::1] ends):
                         at += 1
                 elif is_space(text[start]):
                     continue
+                if <size_t>firsts.back() < glue.size():
+                    glue[glue.size() - 1] |= NO_END
+                    glue.push_back(NO_START)
+                else:
+                    glue.push_back(0)
                 unit_starts.push_back(start)
                 unit_ends.push_back(at)
                 tokens.push_back(token)
         firsts.push_back(<int32_t>unit_starts.size())
-    return int_array(unit_starts), int_array(unit_ends), int_array(tokens), int_array(firsts)
+    return (
+        int_array(unit_starts), int_array(unit_ends), int_array(tokens), copy_out(glue.data(), glue.size(), "uint8"),
+        int_array(firsts),
+    )
 
 
-def distinct(const int32_t[::1] values):
-    """Where each distinct value first occurs, and for each value the number of that occurrence."""
-    cdef Index index = Index()
-    cdef vector[int32_t] firsts, numbers = vector[int32_t](values.shape[0])
-    cdef int32_t i
+def word_rows(units, const hash_t[::1] edges, const hash_t[::1] numbers, int width):
+    """A row of `width` atoms for each of `edges` and each distinct word, and the row of each unit and token.
+
+    A word's row has the vocabulary's columns, its length as one of `numbers`, its orthography, and then zeros.
+    """
+    cdef bytes folded = units.batch.folded
+    cdef const uint8_t* text = folded
+    cdef const hash_t[:, ::1] table = units.batch.vocabulary.table
+    cdef const int32_t[::1] words, starts, ends
+    cdef int32_t[::1] rows, known = np.zeros(table.shape[0], np.int32)
+    cdef vector[int32_t] found  # of each new row: the word, its start and its size
+    cdef int32_t count = edges.shape[0], i
+    numbered = []
+    for spans in (units, units.batch):
+        words, starts, ends = spans.words, spans.starts, spans.ends
+        numbered.append(np.empty(words.shape[0], np.int32))
+        rows = numbered[len(numbered) - 1]
+        with nogil:
+            for i in range(words.shape[0]):
+                if not known[words[i]]:
+                    known[words[i]] = count
+                    count += 1
+                    found.push_back(words[i])
+                    found.push_back(starts[i])
+                    found.push_back(ends[i] - starts[i])
+                    prefetch(&table[words[i], 0])
+                rows[i] = known[words[i]]
+    atoms = np.zeros((count, width), np.uint64)
+    cdef hash_t[:, ::1] out = atoms
+    cdef const int32_t* word = found.data()
     with nogil:
-        for i in range(values.shape[0]):
-            numbers[i] = index.add(join(1, values[i]))
-            if <size_t>numbers[i] == firsts.size():
-                firsts.push_back(i)
-    return int_array(firsts), int_array(numbers)
+        for i in range(edges.shape[0]):
+            out[i, :] = edges[i]
+        for i in range(edges.shape[0], count):
+            memcpy(&out[i, 0], &table[word[0], 0], WORD_WIDTH * sizeof(hash_t))
+            out[i, <int>LENGTH], out[i, <int>FLAGS] = numbers[min(word[2], 6)], spell(text + word[1], word[2])
+            word += 3
+    return atoms, *numbered
+
+
+def flag_words(hash_t[:, ::1] rows, Index listed, int bit):
+    """Set a bit of the orthography in the rows of the lower-case words on a list."""
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(rows.shape[0]):
+            rows[i, <int>FLAGS] |= <hash_t>(find(listed, rows[i, <int>WORD]) >= 0) << bit
+
+
+def class_words(hash_t[:, ::1] rows, Index listed, const uint8_t[:, ::1] classes, const hash_t[::1] numbers):
+    """Fill the rows' last columns with their words' `classes`, whose last row is for the words not listed."""
+    cdef Py_ssize_t i, column, count = classes.shape[1], first = rows.shape[1] - count
+    cdef Py_ssize_t number
+    with nogil:
+        for i in range(rows.shape[0]):
+            expect(listed, rows[min(i + 8, rows.shape[0] - 1), <int>WORD])
+            number = find(listed, rows[i, <int>WORD])
+            if number < 0:
+                number = classes.shape[0] - 1
+            for column in range(count):
+                rows[i, first + column] = numbers[classes[number, column]]
 
 
 def orthography(bytes folded, const int32_t[::1] starts, const int32_t[::1] ends):
@@ -73,6 +139,9 @@ cdef hash_t spell(const uint8_t* word, int32_t size) noexcept nogil:
     cdef bint hyphen = False, inner_digit = False, letter_then_digit = False
     cdef bint capital = is_upper(word[0]), numeric = is_digit(word[0])
     for i in range(size):
+        if c'a' <= word[i] <= c'z' and not digits:
+            lower += 1
+            continue
         upper += is_upper(word[i])
         lower += is_lower(word[i])
         digits += is_digit(word[i])
