@@ -21,8 +21,8 @@ def abbreviates(short: str, long: str) -> bool:
     >>> abbreviates("IL-2", "interleukin 2"), abbreviates("NFAT", "T cells")
     (True, False)
     """
-    letters = [c for c in normalise(short).lower() if c.isalnum()]
-    long = " ".join(map(normalise, long.split())).lower()
+    letters = list(filter(str.isalnum, normalise(short).lower()))
+    long = " ".join(long.split() if long.isascii() else map(normalise, long.split())).lower()
     if len(letters) < 2 or len(short) >= len(long) or not any(map(str.isalpha, letters)):
         return False
     at = len(long)
@@ -53,7 +53,9 @@ def follow_definitions(document: Document) -> None:
         if start >= end:
             end = start + len(short)
             meanings[start, end] = definitions[short]
-    impose(document, ((*span, long.type, long.score) for span, long in meanings.items()))
+    marked = {(entity.start, entity.end): entity.type for entity in document.entities}
+    if new := [(*span, e.type, e.score) for span, e in meanings.items() if marked.get(span) != e.type]:
+        impose(document, new)
     if document.normalisations:
         references: dict[str, list[str]] = {}
         for link in document.normalisations:

@@ -51,6 +51,7 @@ class Examples:
         dealt = np.argmax([np.concatenate(fold) for fold in deal(corpora, recipe["folds"])], axis=0)
         self.folds = ints(dealt[units.documents[units.sentences[:-1]]])
         """Of each sentence."""
+        self.unit_folds = ints(dealt[units.documents])
         self.words = {name: hash_texts(words.split()) for name, words in recipe["words"].items()}
         atoms = Atoms(units, analyser, self.words)
 

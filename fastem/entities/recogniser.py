@@ -29,25 +29,28 @@ class Recogniser:
         """Add entities to documents that have none."""
         units, found, before = Units(documents, batch), [], 0
         for layer in self._layers:
-            firsts, lasts, kinds, scores = layer.find(units)
-            found.append((firsts, lasts, kinds + before, scores))
+            firsts, ends, kinds, scores = layer.find(units)
+            found.append((firsts, ends, kinds + before, scores))
             before += len(layer.types)
-        firsts, lasts, kinds, scores = map(np.concatenate, zip(*found, strict=True))
-        order = np.lexsort((-scores, -lasts, firsts))
-        # Where two layers find one span, the surer type stays.
-        order = order[(np.diff(firsts[order], prepend=-1) | np.diff(lasts[order], prepend=-1)) != 0]
-        numbers = units.documents[firsts[order]]
+        firsts, ends, kinds, scores = map(np.concatenate, zip(*found, strict=True))
+        order = np.lexsort((-scores, -ends, firsts))
+        firsts, ends = firsts[order], ends[order]
+        numbers = units.documents[firsts]
         origins = batch.documents[numbers]
+        types, current = self.types, -1
         for number, kind, start, end, score in zip(
             numbers.tolist(),
             kinds[order].tolist(),
-            (units.starts[firsts[order]] - origins).tolist(),
-            (units.ends[lasts[order]] - origins).tolist(),
-            scores[order].astype(np.float64).round(4).tolist(),
+            (units.starts[firsts] - origins).tolist(),
+            (units.ends[ends - 1] - origins).tolist(),
+            scores[order].tolist(),
             strict=True,
         ):
-            own, text = documents[number].entities, documents[number].text
-            own.append(Entity(f"T{len(own) + 1}", self.types[kind], start, end, text[start:end], True, score))
+            if number != current:
+                current, own, text = number, documents[number].entities, documents[number].text
+            elif own[-1].start == start and own[-1].end == end:
+                continue  # where two layers find one span, the surer type stays
+            own.append(Entity(f"T{len(own) + 1}", types[kind], start, end, text[start:end], True, score))
 
     def info(self) -> Tree:
         """The corpora, the types, and each member's kind."""

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fastem._kernels.mentions import list_entities
 from fastem.arrays import Bytes, Ints, Mask, ints
 from fastem.document import ALTERNATIVES, Document
 from fastem.entities.units import Units, runs
@@ -20,9 +21,7 @@ UNLIKELY = 2
 
 def spans(tags: Ints) -> tuple[Ints, Ints]:
     """The first unit of each entity in well-formed tags, and the one after its last."""
-    marked = np.flatnonzero(tags)
-    positions = tags[marked] & 3
-    return ints(marked[(positions == BEGIN) | (positions == SINGLE)]), ints(marked[positions >= END] + 1)
+    return list_entities(ints(tags))
 
 
 def span_tags(number: int, size: int) -> list[int]:

@@ -7,12 +7,14 @@ from copy import copy
 
 import numpy as np
 
-from fastem.arrays import Floats, Ints, ints
+from fastem.arrays import Floats, Ints
 from fastem.corpora import Corpus
 from fastem.entities.atoms import attributes
+from fastem.entities.calibration import can_calibrate, learn_curve
 from fastem.entities.crf import train_crf
 from fastem.entities.examples import Examples
 from fastem.entities.genetic import Fitness, Reals, search
+from fastem.entities.layer import decide
 from fastem.entities.members import Member
 from fastem.entities.nesting import Nesting
 from fastem.entities.scopes import METHODS, Setting
@@ -66,24 +68,30 @@ def _speaks_of(corpus: Corpus, types: Sequence[str]) -> bool:
 
 def _train_layer(examples: Examples, members: list[Tree], recipe: Tree, workers: int) -> Tree:
     gold, units, ensemble = examples.gold, examples.units, len(members) > 1
-    unit_folds = ints(np.repeat(examples.folds, np.diff(units.sentences)))
-    held_out = np.unique(examples.folds).tolist() if ensemble else []
-    if ensemble and len(np.unique(unit_folds[gold.tags > 0])) < 2:
+    if not ensemble:
+        held_out = [0] if recipe["calibrate"] and can_calibrate(examples, 0) else []
+    elif len(np.unique(examples.unit_folds[gold.tags > 0])) > 1:
+        held_out = np.unique(examples.folds).tolist()
+    else:
         raise FastemError(
             "an ensemble is weighted by cross-validation, so it needs more documents with entities"
         )
     stored: Tree = {"types": gold.types, "words": examples.words, "lists": examples.lists, "members": []}
-    votes = np.zeros((len(units), len(members)), np.int32)
-    for column, member in enumerate(track(members, "Members", len(members))):
-        head = {key: member[key] for key in ("name", "kind", "templates")}
+    votes, scores = [np.zeros(len(units), np.int32) for _ in members], np.zeros(len(units), np.float32)
+    for own, member in zip(votes, track(members, "Members", len(members)), strict=True):
+        head = {key: member[key] for key in ("name", "kind", "templates", "floors") if key in member}
         examples.sheet.set_labels(NUMBERS[gold.tags])  # decoding overwrites them
         whole, *partial = TRAINERS[member["kind"]](examples, member, [None, *held_out], workers)
         stored["members"].append(head | whole)
         for fold, weights in zip(held_out, partial, strict=True):
             tagger = Member(head | weights, gold.lanes)
-            votes[:, column] += tagger.tag(examples.sheet, units, examples.inside(fold))
+            own[:] += tagger.tag(examples.sheet, units, examples.inside(fold), None if ensemble else scores)
     if ensemble:
-        stored |= weigh(votes, examples, unit_folds, recipe["genetic"])
+        stored |= weigh(np.column_stack(votes), examples, examples.unit_folds, recipe["genetic"])
+    elif "spread" in members[0]:
+        stored["spread"] = members[0]["spread"]
+    if recipe["calibrate"] and (curve := learn_curve(examples, *decide(stored, votes, scores, units))):
+        stored["calibration"] = curve
     return stored
 
 
