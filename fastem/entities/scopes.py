@@ -90,7 +90,7 @@ class Scopes:
             plain = np.bincount(words, scopes[instances.corpora, label]) >= VOUCHED
             plain[words[own]] = False
             self.doubtful[:, label] &= ~plain[words]
-            unseen = np.bincount(words, own) == 0
+            unseen = (np.bincount(words, own) == 0) & (np.bincount(words) >= VOUCHED)
             self.unlikely[:, label] = self.doubtful[:, label] & unseen[words] & instances.negative
 
     def _doubt_spans(self, corpora: Sequence[Corpus], scopes: Mask, gold: Gold, nesting: Nesting) -> None:

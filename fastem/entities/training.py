@@ -10,15 +10,14 @@ import numpy as np
 from fastem.arrays import Floats, Ints
 from fastem.corpora import Corpus
 from fastem.entities.atoms import attributes
-from fastem.entities.calibration import can_calibrate, learn_curve
 from fastem.entities.crf import train_crf
 from fastem.entities.examples import Examples
 from fastem.entities.genetic import Fitness, Reals, search
-from fastem.entities.layer import decide
 from fastem.entities.members import Member
 from fastem.entities.nesting import Nesting
 from fastem.entities.scopes import METHODS, Setting
 from fastem.entities.svm import train_svm
+from fastem.entities.tuning import can_tune, tune
 from fastem.entities.units import NUMBERS
 from fastem.errors import FastemError
 from fastem.progress import track
@@ -69,7 +68,7 @@ def _speaks_of(corpus: Corpus, types: Sequence[str]) -> bool:
 def _train_layer(examples: Examples, members: list[Tree], recipe: Tree, workers: int) -> Tree:
     gold, units, ensemble = examples.gold, examples.units, len(members) > 1
     if not ensemble:
-        held_out = [0] if recipe["calibrate"] and can_calibrate(examples, 0) else []
+        held_out = [0] if recipe["tune"] and can_tune(examples, 0) else []
     elif len(np.unique(examples.unit_folds[gold.tags > 0])) > 1:
         held_out = np.unique(examples.folds).tolist()
     else:
@@ -88,10 +87,9 @@ def _train_layer(examples: Examples, members: list[Tree], recipe: Tree, workers:
             own[:] += tagger.tag(examples.sheet, units, examples.inside(fold), None if ensemble else scores)
     if ensemble:
         stored |= weigh(np.column_stack(votes), examples, examples.unit_folds, recipe["genetic"])
-    elif "spread" in members[0]:
-        stored["spread"] = members[0]["spread"]
-    if recipe["calibrate"] and (curve := learn_curve(examples, *decide(stored, votes, scores, units))):
-        stored["calibration"] = curve
+    if held_out:
+        choices = [{}, *({"spread": least} for least in ([] if ensemble else recipe["spread"]))]
+        stored |= tune(stored, examples, held_out, votes, scores, choices)
     return stored
 
 

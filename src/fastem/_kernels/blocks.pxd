@@ -1,5 +1,4 @@
 from libc.stdint cimport int16_t, int32_t, uint32_t
-from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
 from fastem._kernels.hashing cimport Index
@@ -34,18 +33,24 @@ cdef class Scorer:
     cdef View view
 
     cdef void make_room(self) noexcept nogil
-    cdef const int16_t* cached(self, int32_t row, size_t i) noexcept nogil
+    cdef int32_t sum_word(self, int32_t row, size_t i) noexcept nogil
     cdef int32_t promise(self, int32_t unit) noexcept nogil
     cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil
     cdef const int16_t* score_rest(self) noexcept nogil
 
 
+cdef inline int16_t higher(int16_t a, int16_t b) noexcept nogil:
+    return a if a > b else b
+
+
 cdef inline int32_t highest(const int16_t* sums, int lanes) noexcept nogil:
     """The best score of an entity tag, where the first block counts for every type."""
-    cdef int16_t[4] tops
-    cdef int t, lane
-    memcpy(tops, sums + 4, sizeof(tops))
-    for t in range(8, lanes, 4):
-        for lane in range(4):
-            tops[lane] = sums[t + lane] if sums[t + lane] > tops[lane] else tops[lane]
-    return max(max(tops[0] + sums[0], tops[1] + sums[1]), max(tops[2] + sums[2], tops[3] + sums[3]))
+    cdef Py_ssize_t t
+    cdef const int16_t* block
+    # Four plain reductions, which the compiler turns into one of vectors.
+    cdef int16_t begin = sums[4], inside = sums[5], end = sums[6], single = sums[7]
+    for t in range(2, lanes >> 2):
+        block = sums + 4 * t
+        begin, inside = higher(begin, block[0]), higher(inside, block[1])
+        end, single = higher(end, block[2]), higher(single, block[3])
+    return max(max(begin + sums[0], inside + sums[1]), max(end + sums[2], single + sums[3]))

@@ -95,6 +95,18 @@ cdef inline void add_blocks(const uint32_t* blocks, uint32_t size, int16_t* sums
         blocks, sums, size = blocks + 1, sums + 4, size - 1
 
 
+cdef inline void add_parts(const int16_t** parts, int count, Py_ssize_t width, int16_t* sums) noexcept nogil:
+    """Write the sums of some rows, whose width is a multiple of eight."""
+    cdef int16_t[8] added
+    cdef Py_ssize_t at, i, lane
+    for at in range(0, width, 8):
+        memcpy(added, parts[0] + at, sizeof(added))
+        for i in range(1, count):
+            for lane in range(8):
+                added[lane] += parts[i][at + lane]
+        memcpy(sums + at, added, sizeof(added))
+
+
 @cython.final
 cdef class Blocks:
     """A linear model of `lanes` classes, a multiple of four. Threads may share it."""
@@ -185,16 +197,15 @@ cdef class Scorer:
             memset(self.entries.data(), 0, self.entries.size() * sizeof(int32_t))
             self.used = self.width
 
-    cdef inline const int16_t* cached(self, int32_t row, size_t i) noexcept nogil:
-        """The sums of one of the sheet's words at one of the places."""
-        cdef int32_t* entry = &self.entries[self.numbers[row] * self.blocks.places.size() + i]
-        if not entry[0]:
-            entry[0] = self.used
-            self.used += self.width
-            self.view.places[self.blocks.places[i]] = &self.sheet.words[row, 0]
-            memset(&self.cache[entry[0]], 0, self.width * sizeof(int16_t))
-            self.blocks.add(<Reader>self.blocks.readers[i], &self.view, &self.cache[entry[0]])
-        return &self.cache[entry[0]]
+    cdef int32_t sum_word(self, int32_t row, size_t i) noexcept nogil:
+        """Cache the sums of one of the sheet's words at one of the places. Returns where they are."""
+        cdef int32_t entry = self.used
+        self.used += self.width
+        self.entries[self.numbers[row] * self.blocks.places.size() + i] = entry
+        self.view.places[self.blocks.places[i]] = &self.sheet.words[row, 0]
+        memset(&self.cache[entry], 0, self.width * sizeof(int16_t))
+        self.blocks.add(<Reader>self.blocks.readers[i], &self.view, &self.cache[entry])
+        return entry
 
     cdef int32_t promise(self, int32_t unit) noexcept nogil:
         """The best score of an entity tag by the unit's own word alone."""
@@ -202,32 +213,38 @@ cdef class Scorer:
         cdef int32_t* promise = &self.promises[self.numbers[row]]
         if promise[0] == UNKNOWN:
             self.make_room()
-            promise[0] = 0 if self.blocks.own < 0 else highest(self.cached(row, self.blocks.own), self.blocks.lanes)
+            promise[0] = highest(
+                &self.cache[0 if self.blocks.own < 0 else self.sum_word(row, self.blocks.own)], self.blocks.lanes
+            )
         return promise[0]
 
     cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil:
         """Each class's score, in steps, by the templates that read one word."""
         cdef const int16_t* parts[PLACE_COUNT]
-        cdef int16_t[8] added
-        cdef int16_t* sums = self.sums.data()
-        cdef size_t count = self.blocks.places.size(), width = self.width, i, at, lane
+        cdef const int16_t* cache = &self.cache[0]
+        cdef const int32_t* places = self.blocks.places.data()
+        cdef const int32_t* numbers = self.numbers.data()
+        cdef const int32_t* entries = self.entries.data()
+        cdef size_t count = self.blocks.places.size(), i
+        cdef int32_t row, entry
         self.make_room()
-        self.sheet.look(sentence, unit, &self.view)
+        self.sheet.locate(sentence, unit, &self.view)
+        for i in range(<size_t>PLACE_COUNT):
+            parts[i] = cache
         for i in range(count):
-            parts[i] = self.cached(self.view.rows[self.blocks.places[i]], i)
+            row = self.view.rows[places[i]]
+            entry = entries[numbers[row] * count + i]
+            parts[i] = cache + (entry or self.sum_word(row, i))
             prefetch(parts[i])
-        for i in range(count, <size_t>PLACE_COUNT):
-            parts[i] = &self.cache[0]
-        for at in range(0, width, 8):
-            for lane in range(8):
-                added[lane] = 0
-            for i in range(<size_t>PLACE_COUNT):
-                for lane in range(8):
-                    added[lane] += parts[i][at + lane]
-            memcpy(sums + at, added, sizeof(added))
-        return sums
+        # With a constant number of parts the loop over them is unrolled.
+        if count <= 8:
+            add_parts(parts, 8, self.width, self.sums.data())
+        else:
+            add_parts(parts, PLACE_COUNT, self.width, self.sums.data())
+        return self.sums.data()
 
     cdef const int16_t* score_rest(self) noexcept nogil:
         """The same scores, completed by the other templates."""
+        self.sheet.point(&self.view)
         self.blocks.add(self.blocks.rest, &self.view, self.sums.data())
         return self.sums.data()

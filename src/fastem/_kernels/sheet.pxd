@@ -14,6 +14,7 @@ cdef enum:
 
 
 cdef struct View:
+    int32_t[PLACE_COUNT] units  # each place's row of context
     int32_t[PLACE_COUNT] rows  # each place's row of words
     const hash_t* places[2 * PLACE_COUNT]  # that row, and then each place's row of context
 
@@ -33,7 +34,8 @@ cdef class Sheet:
     cdef const int32_t[::1] firsts  # each token's first unit
     cdef const int32_t[::1] sentences  # each one's first unit
 
-    cdef void look(self, int32_t sentence, int32_t unit, View* view) noexcept nogil
+    cdef void locate(self, int32_t sentence, int32_t unit, View* view) noexcept nogil
+    cdef void point(self, View* view) noexcept nogil
 
 
 cdef class Reader:

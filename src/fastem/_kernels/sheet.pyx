@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memcpy
 
 from fastem._kernels.common cimport copy_out, int_array
 from fastem._kernels.hashing cimport Index, expect, join, mix
@@ -44,24 +45,40 @@ cdef class Sheet:
         """Give each unit the atom of its tag, for dynamic features to read in training."""
         self.context[: self.context.shape[0] - 1, <int>LABEL] = labels
 
-    cdef void look(self, int32_t sentence, int32_t unit, View* view) noexcept nogil:
+    cdef void locate(self, int32_t sentence, int32_t unit, View* view) noexcept nogil:
+        """Find the unit and the row of words at each place."""
         cdef int32_t first = self.sentences[sentence], end = self.sentences[sentence + 1], place, at
-        cdef int32_t[PLACE_COUNT] units
-        for place in range(TOKEN):
-            units[place] = unit + place - REACH
-        units[TOKEN] = unit
-        at = units[TOKEN + 1] = self.firsts[self.tokens[unit]] - 1
-        units[TOKEN + 2] = at if at < first else self.firsts[self.tokens[at]] - 1
-        at = units[TOKEN + 3] = self.firsts[self.tokens[unit] + 1]
-        units[TOKEN + 4] = at if at >= end else self.firsts[self.tokens[at] + 1]
+        cdef int32_t beyond = self.context.shape[0] - 1, token = self.tokens[unit]
+        cdef const int32_t* unit_rows = &self.unit_rows[0]
+        if first + REACH <= unit < end - REACH:
+            memcpy(view.rows, unit_rows + unit - REACH, TOKEN * sizeof(int32_t))
+            for place in range(TOKEN):
+                view.units[place] = unit + place - REACH
+        else:
+            for place in range(TOKEN):
+                at = unit + place - REACH
+                view.rows[place] = unit_rows[at] if first <= at < end else at >= end
+                view.units[place] = at if first <= at < end else beyond
+        view.rows[<int>TOKEN], view.units[<int>TOKEN] = self.token_rows[token], unit
+        at = unit
+        for place in range(TOKEN + 1, TOKEN + 3):
+            at = at if at < first else self.firsts[self.tokens[at]] - 1
+            view.rows[place] = 0 if at < first else self.token_rows[self.tokens[at]]
+            view.units[place] = beyond if at < first else at
+        at = unit
+        for place in range(TOKEN + 3, PLACE_COUNT):
+            at = at if at >= end else self.firsts[self.tokens[at] + 1]
+            view.rows[place] = 1 if at >= end else self.token_rows[self.tokens[at]]
+            view.units[place] = beyond if at >= end else at
+
+    cdef void point(self, View* view) noexcept nogil:
+        """Make the atoms of the places that were located ready for templates."""
+        cdef const hash_t* words = &self.words[0, 0]
+        cdef const hash_t* context = &self.context[0, 0]
+        cdef Py_ssize_t place, word_width = self.words.shape[1], context_width = self.context.shape[1]
         for place in range(PLACE_COUNT):
-            at = units[place]
-            if first <= at < end:
-                view.rows[place] = self.unit_rows[at] if place < TOKEN else self.token_rows[self.tokens[at]]
-            else:
-                view.rows[place], at = at >= end, self.context.shape[0] - 1
-            view.places[place] = &self.words[view.rows[place], 0]
-            view.places[PLACE_COUNT + place] = &self.context[at, 0]
+            view.places[place] = words + view.rows[place] * word_width
+            view.places[PLACE_COUNT + place] = context + view.units[place] * context_width
 
 
 @cython.final
@@ -121,7 +138,8 @@ cdef class Reader:
         with nogil:
             for sentence in range(sheet.sentences.shape[0] - 1):
                 for unit in range(sheet.sentences[sentence], sheet.sentences[sentence + 1]):
-                    sheet.look(sentence, unit, &view)
+                    sheet.locate(sentence, unit, &view)
+                    sheet.point(&view)
                     count = self.read(&view, features)
                     for i in range(count):
                         expect(index, features[i])

@@ -63,15 +63,18 @@ def cut_units(bytes folded, const int32_t[::1] starts, const int32_t[::1] ends):
 def word_rows(units, const hash_t[::1] edges, const hash_t[::1] numbers, int width):
     """A row of `width` atoms for each of `edges` and each distinct word, and the row of each unit and token.
 
-    A word's row has the vocabulary's columns, its length as one of `numbers`, its orthography, and then zeros.
+    A word's row has the vocabulary's columns, its length as one of `numbers`, its orthography, and room for lists.
     """
     cdef bytes folded = units.batch.folded
     cdef const uint8_t* text = folded
     cdef const hash_t[:, ::1] table = units.batch.vocabulary.table
     cdef const int32_t[::1] words, starts, ends
-    cdef int32_t[::1] rows, known = np.zeros(table.shape[0], np.int32)
+    cdef int32_t[::1] rows, known = np.empty(table.shape[0], np.int32)
     cdef vector[int32_t] found  # of each new row: the word, its start and its size
     cdef int32_t count = edges.shape[0], i
+    for words in (units.words, units.batch.words):  # a short text has few of the vocabulary's words
+        for i in range(words.shape[0]):
+            known[words[i]] = 0
     numbered = []
     for spans in (units, units.batch):
         words, starts, ends = spans.words, spans.starts, spans.ends
@@ -87,7 +90,7 @@ def word_rows(units, const hash_t[::1] edges, const hash_t[::1] numbers, int wid
                     found.push_back(ends[i] - starts[i])
                     prefetch(&table[words[i], 0])
                 rows[i] = known[words[i]]
-    atoms = np.zeros((count, width), np.uint64)
+    atoms = np.empty((count, width), np.uint64)
     cdef hash_t[:, ::1] out = atoms
     cdef const int32_t* word = found.data()
     with nogil:
