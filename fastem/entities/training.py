@@ -31,6 +31,7 @@ def member_recipe(recipe: Tree, name: str) -> Tree:
     """A member's settings, and its groups' templates."""
     own = recipe["members"][name]
     templates = [text for group in own["groups"] for text in recipe["groups"][group]]
+    templates = [text for text in templates if text not in own.get("without", ())]
     return {**recipe[own["kind"]], **own, "name": name, "templates": list(dict.fromkeys(templates))}
 
 

@@ -4,7 +4,7 @@ import pytest
 import fastem
 from fastem import Document, Entity
 from fastem._kernels.hashing import hash_texts
-from fastem._kernels.sheet import Reader
+from fastem._kernels.sheet import WORD_ATTRIBUTES, Reader
 from fastem._kernels.units import ORTHOGRAPHY, orthography
 from fastem.arrays import ints
 from fastem.corpora import Corpus
@@ -12,7 +12,7 @@ from fastem.entities.atoms import attributes
 from fastem.entities.examples import Examples
 from fastem.entities.lists import WORD_LISTS, Lists
 from fastem.entities.tags import Gold
-from fastem.entities.units import Units
+from fastem.entities.units import NUMBERS, Units
 from fastem.recipes import read_recipe
 from fastem.syntax.chunker import chunk
 from fastem.syntax.layout import segment
@@ -60,8 +60,13 @@ def test_training_rows_read_lists_from_the_other_folds_alone(syntax):
 def test_the_lists_hold_heads_triggers_and_informative_words(syntax):
     documents = [annotated(f"The gene binds X{i} receptor", f"X{i} receptor") for i in range(12)]
     lists = Lists(Examples([Corpus("", documents)], syntax.analyser, RECIPE, {"trigger"}).lists)
-    rows = lists.classes(hash_texts(["receptor", "binds", "x1", "unseen"]))
-    assert dict(zip(WORD_LISTS, rows.T.tolist(), strict=True)) == {
+    rows = np.zeros((4, len(WORD_ATTRIBUTES)), np.uint64)
+    rows[:, WORD_ATTRIBUTES.index("word")] = hash_texts(["receptor", "binds", "x1", "unseen"])
+    lists.fill(rows)
+    numbers = NUMBERS.tolist()
+    assert {
+        name: list(map(numbers.index, rows[:, WORD_ATTRIBUTES.index(name)].tolist())) for name in WORD_LISTS
+    } == {
         "frequency": [2, 2, 1, 0],
         "informative": [5, 0, 0, 0],
         "head": [1, 0, 0, 0],

@@ -15,7 +15,6 @@ cdef class Blocks:
     cdef list owned  # keeps `readers` alive
     cdef vector[void*] readers  # for each of `places`, the templates that depend on its word alone
     cdef vector[int32_t] places
-    cdef int own  # where the unit's own place is among `places`, or -1
 
     cdef void add(self, Reader reader, View* view, int16_t* sums) noexcept nogil
 
@@ -26,31 +25,11 @@ cdef class Scorer:
     cdef Index known  # the keys of the words met so far
     cdef vector[int32_t] numbers  # of each of the sheet's words in `known`
     cdef vector[int32_t] entries  # by known word and place: where its sums are in `cache`, or 0
-    cdef vector[int32_t] promises  # by known word, or UNKNOWN
     cdef int16_t[::1] cache  # the first sums are all 0
     cdef int32_t used, width  # the lanes taken in `cache`, and those of one entry
     cdef vector[int16_t] sums
     cdef View view
 
-    cdef void make_room(self) noexcept nogil
     cdef int32_t sum_word(self, int32_t row, size_t i) noexcept nogil
-    cdef int32_t promise(self, int32_t unit) noexcept nogil
     cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil
     cdef const int16_t* score_rest(self) noexcept nogil
-
-
-cdef inline int16_t higher(int16_t a, int16_t b) noexcept nogil:
-    return a if a > b else b
-
-
-cdef inline int32_t highest(const int16_t* sums, int lanes) noexcept nogil:
-    """The best score of an entity tag, where the first block counts for every type."""
-    cdef Py_ssize_t t
-    cdef const int16_t* block
-    # Four plain reductions, which the compiler turns into one of vectors.
-    cdef int16_t begin = sums[4], inside = sums[5], end = sums[6], single = sums[7]
-    for t in range(2, lanes >> 2):
-        block = sums + 4 * t
-        begin, inside = higher(begin, block[0]), higher(inside, block[1])
-        end, single = higher(end, block[2]), higher(single, block[3])
-    return max(max(begin + sums[0], inside + sums[1]), max(end + sums[2], single + sums[3]))

@@ -14,16 +14,13 @@ import numpy as np
 
 from fastem._kernels.common cimport hash_t, prefetch
 from fastem._kernels.hashing cimport expect
-from fastem._kernels.sheet cimport MAX_FEATURES, PLACE_COUNT, REACH
+from fastem._kernels.sheet cimport MAX_FEATURES, PLACE_COUNT
 
 from fastem._kernels.sheet import PLACES, WORD_ATTRIBUTES
 
 MAX_LANES = 4096
 MAX_WORDS = 1 << 17
 MAX_CACHE = 48 << 20  # bytes
-
-cdef enum:
-    UNKNOWN = 1 << 30  # a promise that has not been worked out
 
 
 def pack_blocks(features, numbers, weights):
@@ -95,13 +92,13 @@ cdef inline void add_blocks(const uint32_t* blocks, uint32_t size, int16_t* sums
         blocks, sums, size = blocks + 1, sums + 4, size - 1
 
 
-cdef inline void add_parts(const int16_t** parts, int count, Py_ssize_t width, int16_t* sums) noexcept nogil:
-    """Write the sums of some rows, whose width is a multiple of eight."""
+cdef inline void add_parts(const int16_t** parts, Py_ssize_t width, int16_t* sums) noexcept nogil:
+    """Write the sums of a row for each place. The width is a multiple of eight."""
     cdef int16_t[8] added
     cdef Py_ssize_t at, i, lane
     for at in range(0, width, 8):
         memcpy(added, parts[0] + at, sizeof(added))
-        for i in range(1, count):
+        for i in range(1, PLACE_COUNT):
             for lane in range(8):
                 added[lane] += parts[i][at + lane]
         memcpy(sums + at, added, sizeof(added))
@@ -123,14 +120,12 @@ cdef class Blocks:
                 at += record_size(self.records[at])
             if at != self.buckets[bucket]:
                 raise ValueError("a table of weights is inconsistent")
-        self.owned, self.own, rest = [], -1, list(templates)
+        self.owned, rest = [], list(templates)
         for place, name in enumerate(PLACES):
             atoms = {f"{name}.{attribute}" for attribute in WORD_ATTRIBUTES}
             own = [text for text in rest if atoms.issuperset(text.split("+"))]
             if own:
                 reader, rest = Reader(own), [text for text in rest if text not in own]
-                if place == REACH:
-                    self.own = len(self.owned)
                 self.owned.append(reader)
                 self.readers.push_back(<void*>reader)
                 self.places.push_back(place)
@@ -180,7 +175,6 @@ cdef class Scorer:
         if len(self.known) > MAX_WORDS:
             self.known, self.used = Index(), self.width
             self.entries.clear()
-            self.promises.clear()
         self.sheet = sheet
         with nogil:
             self.numbers.resize(sheet.keys.size())
@@ -189,13 +183,6 @@ cdef class Scorer:
                 self.numbers[row] = self.known.add(sheet.keys[row])
                 prefetch(self.entries.data() + self.numbers[row] * self.blocks.places.size())
             self.entries.resize(self.known.order.size() * self.blocks.places.size())
-            self.promises.resize(self.known.order.size(), UNKNOWN)
-
-    cdef inline void make_room(self) noexcept nogil:
-        """For one unit's words. A full cache starts afresh."""
-        if self.used + PLACE_COUNT * self.width > self.cache.shape[0]:
-            memset(self.entries.data(), 0, self.entries.size() * sizeof(int32_t))
-            self.used = self.width
 
     cdef int32_t sum_word(self, int32_t row, size_t i) noexcept nogil:
         """Cache the sums of one of the sheet's words at one of the places. Returns where they are."""
@@ -207,17 +194,6 @@ cdef class Scorer:
         self.blocks.add(<Reader>self.blocks.readers[i], &self.view, &self.cache[entry])
         return entry
 
-    cdef int32_t promise(self, int32_t unit) noexcept nogil:
-        """The best score of an entity tag by the unit's own word alone."""
-        cdef int32_t row = self.sheet.unit_rows[unit]
-        cdef int32_t* promise = &self.promises[self.numbers[row]]
-        if promise[0] == UNKNOWN:
-            self.make_room()
-            promise[0] = highest(
-                &self.cache[0 if self.blocks.own < 0 else self.sum_word(row, self.blocks.own)], self.blocks.lanes
-            )
-        return promise[0]
-
     cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil:
         """Each class's score, in steps, by the templates that read one word."""
         cdef const int16_t* parts[PLACE_COUNT]
@@ -227,7 +203,9 @@ cdef class Scorer:
         cdef const int32_t* entries = self.entries.data()
         cdef size_t count = self.blocks.places.size(), i
         cdef int32_t row, entry
-        self.make_room()
+        if self.used + PLACE_COUNT * self.width > self.cache.shape[0]:  # a full cache starts afresh
+            memset(self.entries.data(), 0, self.entries.size() * sizeof(int32_t))
+            self.used = self.width
         self.sheet.locate(sentence, unit, &self.view)
         for i in range(<size_t>PLACE_COUNT):
             parts[i] = cache
@@ -236,11 +214,7 @@ cdef class Scorer:
             entry = entries[numbers[row] * count + i]
             parts[i] = cache + (entry or self.sum_word(row, i))
             prefetch(parts[i])
-        # With a constant number of parts the loop over them is unrolled.
-        if count <= 8:
-            add_parts(parts, 8, self.width, self.sums.data())
-        else:
-            add_parts(parts, PLACE_COUNT, self.width, self.sums.data())
+        add_parts(parts, self.width, self.sums.data())
         return self.sums.data()
 
     cdef const int16_t* score_rest(self) noexcept nogil:

@@ -8,7 +8,7 @@ from libcpp.vector cimport vector
 
 import numpy as np
 
-from fastem._kernels.blocks cimport Scorer, highest
+from fastem._kernels.blocks cimport Scorer
 from fastem._kernels.chain cimport (
     BEGIN, END, ENTER, INSIDE, LEAVE, PAIR, SINGLE, Chain, ends_entity, share, starts_entity,
 )
@@ -17,34 +17,49 @@ cdef enum:
     NEVER = -(1 << 29)  # the score of a span that cannot exist
 
 
+cdef inline int16_t higher(int16_t a, int16_t b) noexcept nogil:
+    return a if a > b else b
+
+
+cdef inline int32_t highest(const int16_t* sums, int lanes) noexcept nogil:
+    """The best score of an entity tag, where the first block counts for every type."""
+    cdef Py_ssize_t t
+    cdef const int16_t* block
+    # Four plain reductions, which the compiler turns into one of vectors.
+    cdef int16_t begin = sums[4], inside = sums[5], end = sums[6], single = sums[7]
+    for t in range(2, lanes >> 2):
+        block = sums + 4 * t
+        begin, inside = higher(begin, block[0]), higher(inside, block[1])
+        end, single = higher(end, block[2]), higher(single, block[3])
+    return max(max(begin + sums[0], inside + sums[1]), max(end + sums[2], single + sums[3]))
+
+
 @cython.final
 cdef class Decoder:
     """Tags sentences for one thread.
 
-    A unit is outside entities if no tag reaches `word` by the unit's word alone, or `window` by the single words
-    around it too. Such units part a sentence into runs that do not depend on each other. A run's lattice has
-    the types that reach `span` on some span in it. The defaults lose nothing that a rounded probability shows.
+    A unit is outside entities if no tag reaches `window` by the templates that read one word. Such units part a
+    sentence into runs that do not depend on each other. A run's lattice has the types that reach `span` on some
+    span in it. The defaults lose nothing that a rounded probability shows.
     """
 
     cdef Scorer scorer
     cdef Chain chain
     cdef const float[:, ::1] transitions
-    cdef float word, window, span  # in steps
+    cdef float window, span  # in steps
     cdef float slack  # the most that transitions can add to an entity, in steps
     cdef vector[int16_t] sums  # by unit of the run, and lane
     cdef vector[int32_t] blocks  # the first lanes of the shared block and of the run's types
     cdef vector[float] narrowed  # their transitions
 
-    def __init__(
-        self, Scorer scorer, transitions, float word=-INFINITY, float window=-INFINITY, float span=-16,
-    ):
+    def __init__(self, Scorer scorer, transitions, float window=-INFINITY, float span=-16):
         cdef float step = scorer.blocks.step
         self.scorer, self.chain, self.transitions = scorer, Chain(transitions), transitions
         if self.chain.lanes != scorer.blocks.lanes:
             raise ValueError("the weights and the transitions differ in their number of types")
         gains = np.max(transitions, axis=0, initial=0)
         self.slack = (gains[PAIR] + 2 * (gains[LEAVE] + gains[ENTER])) / step
-        self.word, self.window, self.span = word / step, window / step, span / step - self.slack
+        self.window, self.span = window / step, span / step - self.slack
         self.narrowed.resize(self.chain.lanes)
 
     def decode(
@@ -63,10 +78,7 @@ cdef class Decoder:
                 self.sums.resize(max(self.sums.size(), <size_t>(end - first) * lanes))
                 hopeful = False
                 for unit in range(first, end + 1):
-                    if (
-                        unit < end and scorer.promise(unit) >= self.word
-                        and highest(scorer.score_words(sentences[i], unit), lanes) >= self.window
-                    ):
+                    if unit < end and highest(scorer.score_words(sentences[i], unit), lanes) >= self.window:
                         sums = scorer.score_rest()
                         hopeful = hopeful or highest(sums, lanes) + self.slack >= 0
                         memcpy(&self.sums[(unit - first) * lanes], sums, lanes * sizeof(int16_t))
