@@ -29,8 +29,6 @@ METHODS = {
 }
 VOUCHED = 10
 """A word that a type's own corpora have this often, and never in that type, is outside it in any corpus."""
-SCARCE = 600
-"""A type seen with fewer distinct words than this is too little known to be trusted with other words."""
 
 
 class Setting(NamedTuple):
@@ -51,7 +49,7 @@ class Scopes:
         self.doubtful: Mask = np.zeros((len(owners), len(gold.types)), bool)
         """For each unit and type, whether the unit may be part of a mention that was not marked."""
         self.unlikely = self.doubtful.copy()
-        """Of those, where the type is scarce, the unit is unmarked, and no corpus has its word in that type."""
+        """Of those, where the unit is unmarked and no corpus has its word in that type."""
         self.domains = np.zeros(len(owners), np.int32)
         """Of each unit, or 0 if it has no features of its own."""
         self.disputed: Mask = np.zeros((0, len(gold.types)), bool)
@@ -93,8 +91,7 @@ class Scopes:
             plain[words[own]] = False
             self.doubtful[:, label] &= ~plain[words]
             unseen = np.bincount(words, own) == 0
-            if np.sum(~unseen) < SCARCE:
-                self.unlikely[:, label] = self.doubtful[:, label] & unseen[words] & instances.negative
+            self.unlikely[:, label] = self.doubtful[:, label] & unseen[words] & instances.negative
 
     def _doubt_spans(self, corpora: Sequence[Corpus], scopes: Mask, gold: Gold, nesting: Nesting) -> None:
         """Under a span that this layer does not learn, only what can hold it or lie in it stays open."""

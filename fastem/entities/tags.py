@@ -81,7 +81,9 @@ class Gold:
         tags = self.tags[units[shown], None, None]
         extra = doubtful[units[shown], :, None] & ((tags == 0) | (tags & 3 == np.arange(4)))
         wider = self.sets[self.allowed[units[shown]]]
-        extra = (extra * np.where(unlikely[units[shown], :, None], UNLIKELY, 1)).reshape(len(shown), self.lanes - 4)
+        extra = (extra * np.where(unlikely[units[shown], :, None], UNLIKELY, 1)).reshape(
+            len(shown), self.lanes - 4
+        )
         wider[:, 4:] = np.where(wider[:, 4:], 1, extra)
         self.allowed = self.allowed.copy()
         self.allowed[units] = len(self.sets) + rows

@@ -29,7 +29,7 @@ def can_tune(examples: Examples, fold: int) -> bool:
 def tune(
     stored: Tree, examples: Examples, folds: list[int], votes: list[Ints], scores: Floats, choices: list[Tree]
 ) -> Tree:
-    """The settings with the best F, and their curve. ``votes`` are the members' tags in the held-out folds."""
+    """The settings with the best F, and their curve. ``votes`` are the members' held-out tags."""
     gold, expected = examples.gold, int(np.isin(_gold_folds(examples), folds).sum())
 
     def attempt(settings: Tree) -> _Trial:

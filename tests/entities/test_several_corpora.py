@@ -8,8 +8,12 @@ from hypothesis import strategies as st
 import fastem
 from fastem import Document, Entity
 from fastem.corpora import Config, Corpus
-from fastem.entities.tags import Gold
+from fastem.entities.examples import Examples
+from fastem.entities.nesting import Nesting
+from fastem.entities.scopes import METHODS, Setting
+from fastem.entities.tags import UNLIKELY, Gold
 from fastem.entities.units import Units
+from fastem.recipes import read_recipe
 from fastem.syntax.layout import segment
 from tests.entities import samples
 from tests.entities.samples import spans
@@ -116,3 +120,13 @@ def test_doubt_adds_exactly_the_doubtful_types_tags(flags):
         positions = [tag % 4] if tag else range(4)
         expected = {tag, *(4 * (kind + 1) + p for kind in np.flatnonzero(own) for p in positions)}
         assert set(np.flatnonzero(gold.sets[row])) == expected
+
+
+def test_an_open_type_is_unlikely_only_on_unmarked_words_never_seen_in_it(syntax):
+    first = Document("a", "liver Fos", [Entity("T1", "Organ", 0, 5, ""), Entity("T2", "Gene", 6, 9, "")])
+    second = Document("b", "liver group Jun", [Entity("T1", "Gene", 12, 15, "")])
+    corpora = [Corpus("a", [first]), Corpus("b", [second], entity_scope=frozenset({"Gene"}))]
+    recipe = read_recipe("fastem.entities")
+    setting = Setting(METHODS["partial"], Nesting(corpora, recipe["nesting"]))
+    gold = Examples(corpora, syntax.analyser, recipe, set(), setting=setting).partial
+    assert gold.sets[gold.allowed[2:], -1].tolist() == [1, UNLIKELY, 0]
