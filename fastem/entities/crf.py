@@ -23,8 +23,6 @@ def train_crf(examples: Examples, recipe: Tree, folds: Sequence[int | None], wor
     units, gold, scopes, width = examples.units, examples.partial, examples.scopes, len(hashes)
     if width * (len(scopes.disputed) + 1) >= 2**31:
         raise FastemError("there are too many sets of conventions; name shared ones in a configuration")
-    if scopes.doubtful.any():
-        recipe = recipe | recipe.get("partial", {})
     # The blocks of a model with one type are all block 0.
     disputed, leads = scopes.disputed, scopes.leads
     if len(gold.types) > 1:

@@ -49,7 +49,7 @@ class Scopes:
         self.doubtful: Mask = np.zeros((len(owners), len(gold.types)), bool)
         """For each unit and type, whether the unit may be part of a mention that was not marked."""
         self.unlikely = self.doubtful.copy()
-        """Of those, where the unit is unmarked and no corpus has its word in that type."""
+        """Of those, where the unit is unmarked and its corpus does not annotate the type."""
         self.domains = np.zeros(len(owners), np.int32)
         """Of each unit, or 0 if it has no features of its own."""
         self.disputed: Mask = np.zeros((0, len(gold.types)), bool)
@@ -90,8 +90,7 @@ class Scopes:
             plain = np.bincount(words, scopes[instances.corpora, label]) >= VOUCHED
             plain[words[own]] = False
             self.doubtful[:, label] &= ~plain[words]
-            unseen = np.bincount(words, own) == 0
-            self.unlikely[:, label] = self.doubtful[:, label] & unseen[words] & instances.negative
+        self.unlikely = self.doubtful & instances.negative[:, None]
 
     def _doubt_spans(self, corpora: Sequence[Corpus], scopes: Mask, gold: Gold, nesting: Nesting) -> None:
         """Under a span that this layer does not learn, only what can hold it or lie in it stays open."""

@@ -56,6 +56,7 @@ def train_recogniser(
         own = [corpus for corpus in corpora if not setting.method.partial or _speaks_of(corpus, types)]
         examples = Examples(own or corpora, analyser, recipe, wanted, types, setting)
         layers.append(_train_layer(examples, members, recipe, workers))
+        members = [member | member.get("inner", {}) for member in members]
     return {"layers": layers}
 
 

@@ -122,11 +122,11 @@ def test_doubt_adds_exactly_the_doubtful_types_tags(flags):
         assert set(np.flatnonzero(gold.sets[row])) == expected
 
 
-def test_an_open_type_is_unlikely_only_on_unmarked_words_never_seen_in_it(syntax):
+def test_a_type_that_is_left_open_is_unlikely_on_unmarked_units(syntax):
     first = Document("a", "liver Fos", [Entity("T1", "Organ", 0, 5, ""), Entity("T2", "Gene", 6, 9, "")])
     second = Document("b", "liver group Jun", [Entity("T1", "Gene", 12, 15, "")])
     corpora = [Corpus("a", [first]), Corpus("b", [second], entity_scope=frozenset({"Gene"}))]
     recipe = read_recipe("fastem.entities")
     setting = Setting(METHODS["partial"], Nesting(corpora, recipe["nesting"]))
     gold = Examples(corpora, syntax.analyser, recipe, set(), setting=setting).partial
-    assert gold.sets[gold.allowed[2:], -1].tolist() == [1, UNLIKELY, 0]
+    assert gold.sets[gold.allowed, -1].tolist() == [1, 0, UNLIKELY, UNLIKELY, 0]
