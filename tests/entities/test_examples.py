@@ -5,9 +5,9 @@ import fastem
 from fastem import Document, Entity
 from fastem._kernels.hashing import hash_texts
 from fastem._kernels.sheet import WORD_ATTRIBUTES, Reader
-from fastem._kernels.units import ORTHOGRAPHY, orthography
-from fastem.arrays import ints
+from fastem._kernels.units import ORTHOGRAPHY
 from fastem.corpora import Corpus
+from fastem.document import LAYOUT, TOKEN_LINES
 from fastem.entities.atoms import attributes
 from fastem.entities.examples import Examples
 from fastem.entities.lists import WORD_LISTS, Lists
@@ -103,7 +103,9 @@ def test_content_words_reach_across_sentences_but_not_documents(syntax):
     ],
 )
 def test_orthographic_features(name, yes, no):
-    flags = orthography(f"{yes} {no}".encode(), ints([0, len(yes) + 1]), ints([len(yes), len(yes + no) + 1]))
+    documents = [Document("d", f"{yes} {no}", metadata={LAYOUT: TOKEN_LINES})]
+    words, _, tokens = Units(documents, segment(documents)).rows
+    flags = words[tokens, WORD_ATTRIBUTES.index("orthography")]
     assert (flags >> ORTHOGRAPHY.index(name) & 1).tolist() == [1, 0]
 
 

@@ -136,27 +136,30 @@ cdef class Blocks:
         cdef uint32_t[MAX_FEATURES] starts, ends
         cdef const uint32_t* records = &self.records[0] if self.records.shape[0] else NULL
         cdef int16_t* out
-        cdef int count = reader.read(view, features), i
-        cdef uint32_t at, header, block, size
+        cdef const uint32_t* buckets = &self.buckets[0]
+        cdef const uint32_t* record
+        cdef const uint32_t* end
+        cdef size_t count = reader.read(view, features), shift = self.shift, i, block, size
+        cdef uint32_t header, check
         cdef const uint8_t* gaps
         # A loop without branches, so that the cache misses overlap.
         for i in range(count):
-            starts[i], ends[i] = self.buckets[features[i] >> self.shift], self.buckets[(features[i] >> self.shift) + 1]
+            starts[i], ends[i] = buckets[features[i] >> shift], buckets[(features[i] >> shift) + 1]
             prefetch(records + starts[i])
         for i in range(count):
-            at = starts[i]
-            while at < ends[i]:
-                header = records[at]
-                if header >> 16 == features[i] >> 24 & 0xFFFF:
+            record, end, check = records + starts[i], records + ends[i], features[i] >> 24 & 0xFFFF
+            while record < end:
+                header = record[0]
+                if header >> 16 == check:
                     out, size = sums + 4 * (header >> 6 & 1023), header & 63
-                    gaps = <const uint8_t*>(records + at + 1 + size)
+                    gaps = <const uint8_t*>(record + 1 + size)
                     if size >= 4 and gaps[size - 2] == size - 1:
-                        add_blocks(records + at + 1, size, out)
+                        add_blocks(record + 1, size, out)
                     else:
-                        add_block(records[at + 1], out)
+                        add_block(record[1], out)
                         for block in range(size - 1):
-                            add_block(records[at + 2 + block], out + 4 * gaps[block])
-                at += record_size(header)
+                            add_block(record[2 + block], out + 4 * gaps[block])
+                record += record_size(header)
 
 
 @cython.final

@@ -104,14 +104,14 @@ cdef class Decoder:
         return <int>self.blocks.size() - 1
 
     cdef int solve(self, int32_t size, const uint8_t* limits, int32_t* tags, float* probabilities) except -1 nogil:
-        cdef int32_t lanes = self.scorer.blocks.lanes, unit, t, lane, opened = 0
+        cdef int32_t lanes = self.scorer.blocks.lanes, _, unit, t, lane, opened = 0
         cdef float step = self.scorer.blocks.step
         cdef const int16_t* sums = self.sums.data()
         cdef bint summed = False
         self.chain.lanes = 4 * <int>self.blocks.size()
         self.chain.set_transitions(self.narrowed.data())
         cdef float* scores = self.chain.start(size)
-        for unit in range(size):
+        for _ in range(size):
             for t in self.blocks:
                 for lane in range(4):
                     scores[lane] = step * sums[t + lane]

@@ -11,7 +11,7 @@ import numpy as np
 
 from fastem._kernels.chain cimport NO_END, NO_START
 from fastem._kernels.characters cimport is_alnum, is_closing, is_digit, is_lower, is_opening, is_space, is_upper
-from fastem._kernels.common cimport copy_out, hash_t, int_array, prefetch
+from fastem._kernels.common cimport hash_t, int_array, prefetch
 from fastem._kernels.hashing cimport Index, expect, find, join, mix
 from fastem._kernels.words cimport WORD, WORD_WIDTH
 
@@ -30,12 +30,17 @@ ORTHOGRAPHY = (
 def cut_units(bytes folded, const int32_t[::1] starts, const int32_t[::1] ends):
     """The units' starts, ends, tokens and glue, and each token's first unit followed by the number of units."""
     cdef const uint8_t* text = folded
-    cdef vector[int32_t] unit_starts, unit_ends, tokens, firsts
-    cdef vector[uint8_t] glue
-    cdef int32_t token, at, start
+    cdef int32_t token, at, start, count = 0, most = 0
+    for token in range(starts.shape[0]):
+        most += ends[token] - starts[token]
+    columns, glues = np.empty((3, most), np.int32), np.empty(most, np.uint8)
+    bounds = np.empty(starts.shape[0] + 1, np.int32)
+    cdef int32_t[:, ::1] out = columns
+    cdef int32_t[::1] firsts = bounds
+    cdef uint8_t[::1] glue = glues
     with nogil:
         for token in range(starts.shape[0]):
-            firsts.push_back(<int32_t>unit_starts.size())
+            firsts[token] = count
             at = starts[token]
             while at < ends[token]:
                 start = at
@@ -45,19 +50,13 @@ def cut_units(bytes folded, const int32_t[::1] starts, const int32_t[::1] ends):
                         at += 1
                 elif is_space(text[start]):
                     continue
-                if <size_t>firsts.back() < glue.size():
-                    glue[glue.size() - 1] |= NO_END
-                    glue.push_back(NO_START)
-                else:
-                    glue.push_back(0)
-                unit_starts.push_back(start)
-                unit_ends.push_back(at)
-                tokens.push_back(token)
-        firsts.push_back(<int32_t>unit_starts.size())
-    return (
-        int_array(unit_starts), int_array(unit_ends), int_array(tokens), copy_out(glue.data(), glue.size(), "uint8"),
-        int_array(firsts),
-    )
+                out[0, count], out[1, count], out[2, count], glue[count] = start, at, token, 0
+                if count > firsts[token]:
+                    glue[count - 1] |= NO_END
+                    glue[count] = NO_START
+                count += 1
+        firsts[starts.shape[0]] = count
+    return *columns[:, :count], glues[:count], bounds
 
 
 def word_rows(units, const hash_t[::1] edges, const hash_t[::1] numbers, int width):
@@ -125,19 +124,8 @@ def class_words(hash_t[:, ::1] rows, Index listed, const uint8_t[:, ::1] classes
                 rows[i, first + column] = numbers[classes[number, column]]
 
 
-def orthography(bytes folded, const int32_t[::1] starts, const int32_t[::1] ends):
-    """For each word, a bit for each of ORTHOGRAPHY but the last two, which take word lists."""
-    cdef const uint8_t* text = folded
-    cdef Py_ssize_t i
-    flags = np.empty(starts.shape[0], np.uint64)
-    cdef hash_t[::1] out = flags
-    with nogil:
-        for i in range(starts.shape[0]):
-            out[i] = spell(text + starts[i], ends[i] - starts[i])
-    return flags
-
-
 cdef hash_t spell(const uint8_t* word, int32_t size) noexcept nogil:
+    """A bit for each of ORTHOGRAPHY but the last two, which take word lists."""
     cdef int32_t upper = 0, lower = 0, digits = 0, roman = 0, bases = 0, commas = 0, i
     cdef bint hyphen = False, inner_digit = False, letter_then_digit = False
     cdef bint capital = is_upper(word[0]), numeric = is_digit(word[0])
