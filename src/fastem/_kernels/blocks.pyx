@@ -92,13 +92,13 @@ cdef inline void add_blocks(const uint32_t* blocks, uint32_t size, int16_t* sums
         blocks, sums, size = blocks + 1, sums + 4, size - 1
 
 
-cdef inline void add_parts(const int16_t** parts, Py_ssize_t width, int16_t* sums) noexcept nogil:
-    """Write the sums of a row for each place. The width is a multiple of eight."""
+cdef inline void add_parts(const int16_t** parts, int count, Py_ssize_t width, int16_t* sums) noexcept nogil:
+    """Write the sums of some rows, whose width is a multiple of eight."""
     cdef int16_t[8] added
     cdef Py_ssize_t at, i, lane
     for at in range(0, width, 8):
         memcpy(added, parts[0] + at, sizeof(added))
-        for i in range(1, PLACE_COUNT):
+        for i in range(1, count):
             for lane in range(8):
                 added[lane] += parts[i][at + lane]
         memcpy(sums + at, added, sizeof(added))
@@ -216,8 +216,10 @@ cdef class Scorer:
             row = self.view.rows[places[i]]
             entry = entries[numbers[row] * count + i]
             parts[i] = cache + (entry or self.sum_word(row, i))
-            prefetch(parts[i])
-        add_parts(parts, self.width, self.sums.data())
+        if count <= 8:  # a constant count unrolls the loop over the parts
+            add_parts(parts, 8, self.width, self.sums.data())
+        else:
+            add_parts(parts, PLACE_COUNT, self.width, self.sums.data())
         return self.sums.data()
 
     cdef const int16_t* score_rest(self) noexcept nogil:
