@@ -1,20 +1,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastem._kernels.blocks import Scorer
-from fastem._kernels.chain import Chain
 from fastem.arrays import Bytes, Floats, Ints
 
 MAX_TYPES: int
 
-def decode(
-    scorer: Scorer,
-    chain: Chain,
-    sentences: Ints,
-    limits: Bytes,
-    tags: Ints,
-    probabilities: Floats | None = None,
-) -> None: ...
 def count_types(columns: Ints, starts: NDArray[np.int64], units: Ints, tags: Ints, counts: Bytes) -> None: ...
 
 class Learner:
@@ -24,7 +14,7 @@ class Learner:
         starts: NDArray[np.int64],
         shifts: Ints,
         bounds: Ints,
-        sets: Bytes,
+        sets: Floats,
         allowed: Ints,
         features: Ints,
         numbers: Ints,

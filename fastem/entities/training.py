@@ -7,9 +7,9 @@ from copy import copy
 
 import numpy as np
 
-from fastem.arrays import Floats, Ints, ints
+from fastem.arrays import Floats, Ints
 from fastem.corpora import Corpus
-from fastem.entities.atoms import NUMBERS, attributes
+from fastem.entities.atoms import attributes
 from fastem.entities.crf import train_crf
 from fastem.entities.examples import Examples
 from fastem.entities.genetic import Fitness, Reals, search
@@ -17,6 +17,8 @@ from fastem.entities.members import Member
 from fastem.entities.nesting import Nesting
 from fastem.entities.scopes import METHODS, Setting
 from fastem.entities.svm import train_svm
+from fastem.entities.tuning import can_tune, tune
+from fastem.entities.units import NUMBERS
 from fastem.errors import FastemError
 from fastem.progress import track
 from fastem.storage import Tree
@@ -29,6 +31,7 @@ def member_recipe(recipe: Tree, name: str) -> Tree:
     """A member's settings, and its groups' templates."""
     own = recipe["members"][name]
     templates = [text for group in own["groups"] for text in recipe["groups"][group]]
+    templates = [text for text in templates if text not in own.get("without", ())]
     return {**recipe[own["kind"]], **own, "name": name, "templates": list(dict.fromkeys(templates))}
 
 
@@ -53,6 +56,7 @@ def train_recogniser(
         own = [corpus for corpus in corpora if not setting.method.partial or _speaks_of(corpus, types)]
         examples = Examples(own or corpora, analyser, recipe, wanted, types, setting)
         layers.append(_train_layer(examples, members, recipe, workers))
+        members = [member | member.get("inner", {}) for member in members]
     return {"layers": layers}
 
 
@@ -65,24 +69,29 @@ def _speaks_of(corpus: Corpus, types: Sequence[str]) -> bool:
 
 def _train_layer(examples: Examples, members: list[Tree], recipe: Tree, workers: int) -> Tree:
     gold, units, ensemble = examples.gold, examples.units, len(members) > 1
-    unit_folds = ints(np.repeat(examples.folds, np.diff(units.sentences)))
-    held_out = np.unique(examples.folds).tolist() if ensemble else []
-    if ensemble and len(np.unique(unit_folds[gold.tags > 0])) < 2:
+    if not ensemble:
+        held_out = [0] if recipe["tune"] and can_tune(examples, 0) else []
+    elif len(np.unique(examples.unit_folds[gold.tags > 0])) > 1:
+        held_out = np.unique(examples.folds).tolist()
+    else:
         raise FastemError(
             "an ensemble is weighted by cross-validation, so it needs more documents with entities"
         )
     stored: Tree = {"types": gold.types, "words": examples.words, "lists": examples.lists, "members": []}
-    votes = np.zeros((len(units), len(members)), np.int32)
-    for column, member in enumerate(track(members, "Members", len(members))):
-        head = {key: member[key] for key in ("name", "kind", "templates")}
+    votes, scores = [np.zeros(len(units), np.int32) for _ in members], np.zeros(len(units), np.float32)
+    for own, member in zip(votes, track(members, "Members", len(members)), strict=True):
+        head = {key: member[key] for key in ("name", "kind", "templates", "floors") if key in member}
         examples.sheet.set_labels(NUMBERS[gold.tags])  # decoding overwrites them
         whole, *partial = TRAINERS[member["kind"]](examples, member, [None, *held_out], workers)
         stored["members"].append(head | whole)
         for fold, weights in zip(held_out, partial, strict=True):
             tagger = Member(head | weights, gold.lanes)
-            votes[:, column] += tagger.tag(examples.sheet, units, examples.inside(fold))
+            own[:] += tagger.tag(examples.sheet, units, examples.inside(fold), None if ensemble else scores)
     if ensemble:
-        stored |= weigh(votes, examples, unit_folds, recipe["genetic"])
+        stored |= weigh(np.column_stack(votes), examples, examples.unit_folds, recipe["genetic"])
+    if held_out:
+        choices = [{}, *({"spread": least} for least in ([] if ensemble else recipe["spread"]))]
+        stored |= tune(stored, examples, held_out, votes, scores, choices)
     return stored
 
 

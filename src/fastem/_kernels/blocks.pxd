@@ -1,7 +1,7 @@
 from libc.stdint cimport int16_t, int32_t, uint32_t
 from libcpp.vector cimport vector
 
-from fastem._kernels.common cimport hash_t
+from fastem._kernels.hashing cimport Index
 from fastem._kernels.sheet cimport Reader, Sheet, View
 
 
@@ -22,9 +22,14 @@ cdef class Blocks:
 cdef class Scorer:
     cdef Blocks blocks
     cdef Sheet sheet
-    cdef int shift  # a word's slot is `key >> shift`
-    cdef hash_t[::1] held  # by slot and place: the key of the word whose sums are in `cache`
-    cdef int16_t[::1] cache
+    cdef Index known  # the keys of the words met so far
+    cdef vector[int32_t] numbers  # of each of the sheet's words in `known`
+    cdef vector[int32_t] entries  # by known word and place: where its sums are in `cache`, or 0
+    cdef int16_t[::1] cache  # the first sums are all 0
+    cdef int32_t used, width  # the lanes taken in `cache`, and those of one entry
     cdef vector[int16_t] sums
+    cdef View view
 
-    cdef const int16_t* score(self, int32_t sentence, int32_t unit) noexcept nogil
+    cdef int32_t sum_word(self, int32_t row, size_t i) noexcept nogil
+    cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil
+    cdef const int16_t* score_rest(self) noexcept nogil

@@ -2,22 +2,24 @@
 
 A record holds some of one feature's blocks. Its header has 16 check bits, 10 bits for the first block's number
 and 6 for the count. Then comes a word of four signed bytes for each block, and last, padded to whole words, a
-byte for each block but the first: its number less the first's.
+byte for each block but the first: its number less the first's. A record without gaps is added in vectors, so one
+that is nearly full is filled up with zeros.
 """
 
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int8_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from fastem._kernels.common cimport prefetch
-from fastem._kernels.sheet cimport MAX_FEATURES
+from fastem._kernels.common cimport hash_t, prefetch
+from fastem._kernels.hashing cimport expect
+from fastem._kernels.sheet cimport MAX_FEATURES, PLACE_COUNT
 
 from fastem._kernels.sheet import PLACES, WORD_ATTRIBUTES
 
 MAX_LANES = 4096
-MAX_SLOTS = 1 << 16
+MAX_WORDS = 1 << 17
 MAX_CACHE = 48 << 20  # bytes
 
 
@@ -29,14 +31,21 @@ def pack_blocks(features, numbers, weights):
     opens = np.ones(len(order), bool)
     opens[1:] = (np.diff(features) != 0) | (np.diff(numbers // 63) != 0)
     firsts, owners = np.flatnonzero(opens), np.cumsum(opens) - 1
-    counts, places = np.diff(firsts, append=len(order)), np.arange(len(order)) - firsts[owners]
+    counts, gaps = np.diff(firsts, append=len(order)), numbers - numbers[firsts][owners]
+    extents = gaps[firsts + counts - 1] + 1
+    filled = (counts >= 6) & (3 * counts >= extents)
+    counts = np.where(filled, extents, counts)
+    places = np.where(filled[owners], gaps, np.arange(len(order)) - firsts[owners])
     headers = np.append(0, np.cumsum(1 + counts + (counts + 2) // 4))
     records = np.zeros(headers[len(firsts)], np.uint32)
     checks = (features[firsts] >> 24 & 0xFFFF).astype(np.int64)
     records[headers[: len(firsts)]] = checks << 16 | numbers[firsts] << 6 | counts
     records[headers[owners] + 1 + places] = np.rint(weights[order] / step).astype(np.int8).view(np.uint32).ravel()
     slots = 4 * (headers[owners] + 1 + counts[owners]) + places - 1
-    records.view(np.uint8)[slots[~opens]] = (numbers - numbers[firsts][owners])[~opens]
+    records.view(np.uint8)[slots[~opens]] = gaps[~opens]
+    for gap in range(1, counts.max(initial=0)):
+        chosen = np.flatnonzero(filled & (counts > gap))
+        records.view(np.uint8)[4 * (headers[chosen] + 1 + counts[chosen]) + gap - 1] = gap
     bits = max(1, (len(firsts) // 2).bit_length())
     buckets = headers[np.searchsorted(features[firsts] >> (64 - bits), np.arange((1 << bits) + 1, dtype=np.uint64))]
     return {"buckets": buckets.astype(np.uint32), "records": records, "step": step}
@@ -67,6 +76,32 @@ cdef inline void add_block(uint64_t weights, int16_t* sums) noexcept nogil:
     for lane in range(4):
         added[lane] = sums[lane] + (added[lane] >> 8)
     memcpy(sums, added, sizeof(added))
+
+
+cdef inline void add_blocks(const uint32_t* blocks, uint32_t size, int16_t* sums) noexcept nogil:
+    """Add consecutive blocks."""
+    cdef int8_t[16] weights
+    cdef int lane
+    while size >= 4:
+        memcpy(weights, blocks, sizeof(weights))
+        for lane in range(16):
+            sums[lane] += weights[lane]
+        blocks, sums, size = blocks + 4, sums + 16, size - 4
+    while size:
+        add_block(blocks[0], sums)
+        blocks, sums, size = blocks + 1, sums + 4, size - 1
+
+
+cdef inline void add_parts(const int16_t** parts, int count, Py_ssize_t width, int16_t* sums) noexcept nogil:
+    """Write the sums of some rows, whose width is a multiple of eight."""
+    cdef int16_t[8] added
+    cdef Py_ssize_t at, i, lane
+    for at in range(0, width, 8):
+        memcpy(added, parts[0] + at, sizeof(added))
+        for i in range(1, count):
+            for lane in range(8):
+                added[lane] += parts[i][at + lane]
+        memcpy(sums + at, added, sizeof(added))
 
 
 @cython.final
@@ -101,24 +136,30 @@ cdef class Blocks:
         cdef uint32_t[MAX_FEATURES] starts, ends
         cdef const uint32_t* records = &self.records[0] if self.records.shape[0] else NULL
         cdef int16_t* out
-        cdef int count = reader.read(view, features), i
-        cdef uint32_t at, header, block, size
+        cdef const uint32_t* buckets = &self.buckets[0]
+        cdef const uint32_t* record
+        cdef const uint32_t* end
+        cdef size_t count = reader.read(view, features), shift = self.shift, i, block, size
+        cdef uint32_t header, check
         cdef const uint8_t* gaps
         # A loop without branches, so that the cache misses overlap.
         for i in range(count):
-            starts[i], ends[i] = self.buckets[features[i] >> self.shift], self.buckets[(features[i] >> self.shift) + 1]
+            starts[i], ends[i] = buckets[features[i] >> shift], buckets[(features[i] >> shift) + 1]
             prefetch(records + starts[i])
         for i in range(count):
-            at = starts[i]
-            while at < ends[i]:
-                header = records[at]
-                if header >> 16 == features[i] >> 24 & 0xFFFF:
+            record, end, check = records + starts[i], records + ends[i], features[i] >> 24 & 0xFFFF
+            while record < end:
+                header = record[0]
+                if header >> 16 == check:
                     out, size = sums + 4 * (header >> 6 & 1023), header & 63
-                    gaps = <const uint8_t*>(records + at + 1 + size)
-                    add_block(records[at + 1], out)
-                    for block in range(size - 1):
-                        add_block(records[at + 2 + block], out + 4 * gaps[block])
-                at += record_size(header)
+                    gaps = <const uint8_t*>(record + 1 + size)
+                    if size >= 4 and gaps[size - 2] == size - 1:
+                        add_blocks(record + 1, size, out)
+                    else:
+                        add_block(record[1], out)
+                        for block in range(size - 1):
+                            add_block(record[2 + block], out + 4 * gaps[block])
+                record += record_size(header)
 
 
 @cython.final
@@ -126,36 +167,63 @@ cdef class Scorer:
     """Scores units for one thread. What depends on one word is summed once for each place, and kept in a cache."""
 
     def __init__(self, Blocks blocks):
-        places = max(1, blocks.places.size())
-        bits = int(min(MAX_CACHE // (2 * places * blocks.lanes), MAX_SLOTS)).bit_length() - 1
-        self.blocks, self.shift = blocks, 64 - bits
-        self.held = np.zeros(places << bits, np.uint64)
-        self.cache = np.empty(len(self.held) * blocks.lanes, np.int16)
-        self.sums.resize(blocks.lanes)
+        self.blocks, self.known = blocks, Index()
+        self.used = self.width = (blocks.lanes + 7) & ~7
+        self.cache = np.zeros(max(MAX_CACHE // 2, (PLACE_COUNT + 1) * self.width), np.int16)
+        self.sums.resize(self.width)
 
     def turn_to(self, Sheet sheet not None):
         """Score this sheet's units from now on."""
+        cdef size_t row
+        if len(self.known) > MAX_WORDS:
+            self.known, self.used = Index(), self.width
+            self.entries.clear()
         self.sheet = sheet
+        with nogil:
+            self.numbers.resize(sheet.keys.size())
+            for row in range(sheet.keys.size()):
+                expect(self.known, sheet.keys[min(row + 8, sheet.keys.size() - 1)])
+                self.numbers[row] = self.known.add(sheet.keys[row])
+                prefetch(self.entries.data() + self.numbers[row] * self.blocks.places.size())
+            self.entries.resize(self.known.order.size() * self.blocks.places.size())
 
-    cdef const int16_t* score(self, int32_t sentence, int32_t unit) noexcept nogil:
-        """Each class's score, in steps."""
-        cdef View view
-        cdef int lanes = self.blocks.lanes, lane
-        cdef hash_t key
-        cdef size_t i, entry
-        cdef int16_t* sums = self.sums.data()
-        cdef int16_t* cached
-        self.sheet.look(sentence, unit, &view)
-        memset(sums, 0, lanes * sizeof(int16_t))
-        for i in range(self.blocks.places.size()):
-            key = self.sheet.keys[view.rows[self.blocks.places[i]]]
-            entry = (key >> self.shift) * self.blocks.places.size() + i
-            cached = &self.cache[entry * lanes]
-            if self.held[entry] != key:
-                self.held[entry] = key
-                memset(cached, 0, lanes * sizeof(int16_t))
-                self.blocks.add(<Reader>self.blocks.readers[i], &view, cached)
-            for lane in range(lanes):
-                sums[lane] += cached[lane]
-        self.blocks.add(self.blocks.rest, &view, sums)
-        return sums
+    cdef int32_t sum_word(self, int32_t row, size_t i) noexcept nogil:
+        """Cache the sums of one of the sheet's words at one of the places. Returns where they are."""
+        cdef int32_t entry = self.used
+        self.used += self.width
+        self.entries[self.numbers[row] * self.blocks.places.size() + i] = entry
+        self.view.places[self.blocks.places[i]] = &self.sheet.words[row, 0]
+        memset(&self.cache[entry], 0, self.width * sizeof(int16_t))
+        self.blocks.add(<Reader>self.blocks.readers[i], &self.view, &self.cache[entry])
+        return entry
+
+    cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil:
+        """Each class's score, in steps, by the templates that read one word."""
+        cdef const int16_t* parts[PLACE_COUNT]
+        cdef const int16_t* cache = &self.cache[0]
+        cdef const int32_t* places = self.blocks.places.data()
+        cdef const int32_t* numbers = self.numbers.data()
+        cdef const int32_t* entries = self.entries.data()
+        cdef size_t count = self.blocks.places.size(), i
+        cdef int32_t row, entry
+        if self.used + PLACE_COUNT * self.width > self.cache.shape[0]:  # a full cache starts afresh
+            memset(self.entries.data(), 0, self.entries.size() * sizeof(int32_t))
+            self.used = self.width
+        self.sheet.locate(sentence, unit, &self.view)
+        for i in range(<size_t>PLACE_COUNT):
+            parts[i] = cache
+        for i in range(count):
+            row = self.view.rows[places[i]]
+            entry = entries[numbers[row] * count + i]
+            parts[i] = cache + (entry or self.sum_word(row, i))
+        if count <= 8:  # a constant count unrolls the loop over the parts
+            add_parts(parts, 8, self.width, self.sums.data())
+        else:
+            add_parts(parts, PLACE_COUNT, self.width, self.sums.data())
+        return self.sums.data()
+
+    cdef const int16_t* score_rest(self) noexcept nogil:
+        """The same scores, completed by the other templates."""
+        self.sheet.point(&self.view)
+        self.blocks.add(self.blocks.rest, &self.view, self.sums.data())
+        return self.sums.data()

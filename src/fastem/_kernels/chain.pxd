@@ -1,4 +1,5 @@
 from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
 # A tag is 0 outside entities, and otherwise four times its type's number, counted from 1, plus its position.
@@ -29,6 +30,17 @@ cdef inline bint within(int32_t tag, uint8_t limits) noexcept nogil:
     return not (limits & NO_START and starts_entity(tag) or limits & NO_END and ends_entity(tag))
 
 
+cdef inline void share(float* scores, int lanes) noexcept nogil:
+    """From the sums of blocks to the scores of tags."""
+    cdef float[4] shared
+    cdef int t, lane
+    memcpy(shared, scores, sizeof(shared))
+    memset(scores, 0, sizeof(shared))
+    for t in range(4, lanes, 4):
+        for lane in range(4):
+            scores[t + lane] += shared[lane]
+
+
 cdef class Chain:
     cdef int lanes  # one for each tag, and three unused ones after the first
     cdef int32_t size  # units
@@ -46,7 +58,7 @@ cdef class Chain:
     cdef void limit(self, const uint8_t* limits) noexcept nogil
     cdef void viterbi(self, int32_t* tags) noexcept nogil
     cdef void exponentiate(self) noexcept nogil
-    cdef void restrict(self, const uint8_t* sets, const int32_t* allowed) noexcept nogil
+    cdef void restrict(self, const float* sets, const int32_t* allowed) noexcept nogil
     cdef void forward(self) noexcept nogil
     cdef void backward(self) noexcept nogil
     cdef void expect(self, float sign, float* tags, float* transitions) noexcept nogil

@@ -1,4 +1,4 @@
-"""A linear-chain CRF: learning by AdaGrad with feature dropout, and decoding.
+"""A linear-chain CRF: learning by AdaGrad with feature dropout.
 
 A feature's weights come in blocks, one weight for each position in an entity. Block 0 counts for every type,
 and block t for type t alone. The tag outside entities always scores 0.
@@ -12,8 +12,7 @@ from libcpp.vector cimport vector
 
 import numpy as np
 
-from fastem._kernels.blocks cimport Scorer
-from fastem._kernels.chain cimport Chain, ends_entity, starts_entity
+from fastem._kernels.chain cimport Chain, share
 from fastem._kernels.common cimport hash_t, prefetch
 from fastem._kernels.hashing cimport mix
 
@@ -25,54 +24,6 @@ cdef struct Block:
     float squares  # the sum of its squared gradients
     int16_t lane  # its first
     int16_t last  # whether its feature has no more
-
-
-cdef inline void share(float* scores, int lanes) noexcept nogil:
-    """From the sums of blocks to the scores of tags."""
-    cdef float[4] shared
-    cdef int t, lane
-    memcpy(shared, scores, sizeof(shared))
-    memset(scores, 0, sizeof(shared))
-    for t in range(4, lanes, 4):
-        for lane in range(4):
-            scores[t + lane] += shared[lane]
-
-
-def decode(
-    Scorer scorer, Chain chain, const int32_t[::1] sentences, const uint8_t[::1] limits, int32_t[::1] tags,
-    float[::1] probabilities=None,
-):
-    """Write the best tags of some sentences, and at each entity's last unit its probability."""
-    cdef const int16_t* sums
-    cdef float* scores
-    cdef float step = scorer.blocks.step
-    cdef int32_t lanes = chain.lanes, i, first, unit, lane, opened = 0
-    cdef bint summed
-    if lanes != scorer.blocks.lanes:
-        raise ValueError("the weights and the transitions differ in their number of types")
-    with nogil:
-        for i in range(sentences.shape[0]):
-            first = scorer.sheet.sentences[sentences[i]]
-            scores = chain.start(scorer.sheet.sentences[sentences[i] + 1] - first)
-            for unit in range(chain.size):
-                sums = scorer.score(sentences[i], first + unit)
-                for lane in range(lanes):
-                    scores[lane] = step * sums[lane]
-                share(scores, lanes)
-                scores += lanes
-            chain.limit(&limits[first])
-            chain.viterbi(&tags[first])
-            summed = False
-            for unit in range(chain.size if probabilities is not None else 0):
-                if starts_entity(tags[first + unit]):
-                    opened = unit
-                if ends_entity(tags[first + unit]):
-                    if not summed:
-                        chain.exponentiate()
-                        chain.forward()
-                        chain.backward()
-                        summed = True
-                    probabilities[first + unit] = chain.probability(&tags[first], opened, unit)
 
 
 def count_types(
@@ -98,13 +49,13 @@ cdef class Learner:
 
     `columns` and `starts` are the units' features. `features` and `numbers` list the blocks that exist, sorted
     by feature. A unit whose shift is not 0 has each feature again, with that much added to its number.
-    A unit's tags are the row of `sets` that `allowed` names. In the normaliser, a wrong entity tag costs `margin`
-    and a wrong tag outside entities `miss`.
+    A unit's tags have the weights in the row of `sets` that `allowed` names, and a wrong one has 0. In the
+    normaliser, a wrong entity tag costs `margin` and a wrong tag outside entities `miss`.
     """
 
     cdef const int32_t[::1] columns, bounds, allowed, shifts
     cdef const int64_t[::1] starts
-    cdef const uint8_t[:, ::1] sets
+    cdef const float[:, ::1] sets
     cdef vector[int32_t] firsts  # each feature's first block, or -1
     cdef vector[Block] blocks  # the transitions' come last
     cdef Block* transitions
@@ -200,14 +151,14 @@ cdef class Learner:
     cdef int differentiate(self, int32_t first) except -1 nogil:
         cdef size_t cells = <size_t>self.chain.size * self.chain.lanes
         cdef int32_t lanes = self.chain.lanes, unit, lane
-        cdef const uint8_t* allowed
+        cdef const float* allowed
         cdef float* scores
         # Wrong tags get a head start, so that the right ones learn to win by a margin.
         for unit in range(self.chain.size):
             scores, allowed = &self.chain.scores[unit * lanes], &self.sets[self.allowed[first + unit], 0]
-            scores[0] += self.miss * (1 - allowed[0])
+            scores[0] += self.miss * (allowed[0] == 0)
             for lane in range(4, lanes):
-                scores[lane] += self.margin * (1 - allowed[lane])
+                scores[lane] += self.margin * (allowed[lane] == 0)
         self.gradient.assign(cells + self.chain.lanes, 0)
         self.chain.exponentiate()
         self.chain.forward()
