@@ -38,7 +38,7 @@ def main(workers: int) -> None:
     folds, recipe = choose_folds(corpora, full["tuning"] | {"enough_events": inf}), deepcopy(full)
     setup = Setup(fastem.load().analyser.stored, recipe, config, cues=cues())
     recipe["svm"] |= {"network": False, "weight": 1.0}
-    recipe["settings"]["merge_aliases"] = False
+    recipe["settings"] |= {"merge_aliases": False, "beam": []}
     recipe["tuning"] |= {"ranker": {"fewest": inf}, "screened_out": 0}
 
     reports: dict[str, Report] = {}
@@ -56,23 +56,25 @@ def main(workers: int) -> None:
         reports[name] = Tuner(tried, corpora, setup).tune(parts[0])[1]
 
     measure("SVMs alone", [list(map(without_equivalences, fold.rest)) for fold in folds])
-    recipe["settings"] |= full["settings"]
+    recipe["settings"]["merge_aliases"] = True
     measure("+ equivalent names", [fold.rest for fold in folds])
     recipe["svm"] = full["svm"]
     measure("+ networks", [fold.rest for fold in folds])
     recipe["tuning"]["ranker"] = full["tuning"]["ranker"]
     measure("+ ranker")
     recipe["tuning"] = full["tuning"]
-    measure("+ screen: the default")
+    recipe["settings"] |= full["settings"]
+    measure("+ screen and narrow beam: the default")
     recipe["settings"] |= full["presets"]["accurate"]
     measure("+ second parse: accurate")
 
-    rows: list[list[object]] = [["", "Recall", "Precision", "F", "Gain", "p"]]
+    rows: list[list[object]] = [["", "Recall", "Precision", "F", "Gain", "p", "p against the first"]]
     for (name, report), before in zip(reports.items(), [None, *reports.values()], strict=False):
-        test = before and randomisation_test(report, before)
-        rows.append(
-            [name, *scores(report.total), *([test.difference, f"{test.p_value:.4f}"] if test else ["", ""])]
-        )
+        row: list[object] = [name, *scores(report.total), "", "", ""]
+        if before is not None:
+            step, whole = (randomisation_test(report, other) for other in (before, reports["SVMs alone"]))
+            row[-3:] = [step.difference, f"{step.p_value:.4f}", f"{whole.p_value:.4f}"]
+        rows.append(row)
     show("Pooled FULL scores of the held-out folds", rows)
 
 

@@ -66,7 +66,7 @@ class Extractor:
             )
 
         sentences = ints(np.flatnonzero(np.diff(words.searchsorted(pieces.sentences))))
-        graph = pieces.graph(analyser, sentences)
+        graph = pieces.graph(analyser, sentences, self.settings.get("beam", ()))
         backward = analyser.backward if self.settings.get("second_parse") else None
         second = None if backward is None else pieces.graph(backward, sentences)
         context = Context(pieces, graph, self.schema, self._triggers, self._cues, self.settings)

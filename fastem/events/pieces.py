@@ -82,9 +82,9 @@ class Pieces:
         """The number of each piece's document."""
         return owners(self.batch.documents, self.starts[pieces])
 
-    def graph(self, analyser: Analyser, sentences: Ints) -> Graph:
+    def graph(self, analyser: Analyser, sentences: Ints, beam: Sequence[int] = ()) -> Graph:
         """Parse these sentences. The others' pieces are left unconnected."""
-        parse = analyser.parse(self.batch, sentences)
+        parse = analyser.parse(self.batch, sentences, beam)
         functions = ints([_FUNCTIONS.get(label, 0) for label in parse.label_names])
         return Graph(
             self.batch.folded,

@@ -87,7 +87,7 @@ class Tuner:
             part,
             thresholds=thresholds if ranker else thresholds | {"structure": threshold},
             ranker=ranker and ranker | {"threshold": threshold},
-            curves={kind: _curve(verdicts, kind) for kind in ("event", "span")},
+            curves={kind: _anchored(_curve(verdicts, kind)) for kind in ("event", "span")},
             least_with_doubt=round(self._recipe["least_with_doubt"] * cut.f1, 4),
         )
         counts = _judge(trials, margins, threshold, thresholds["hedge"])[0]
@@ -133,6 +133,11 @@ def _rank(trials: Sequence[Trial], recipe: Tree) -> tuple[list[Floats], Tree] | 
 def _curve(verdicts: Sequence[Verdict], kind: str) -> Tree | None:
     own = [verdict for verdict in verdicts if verdict.kind == kind]
     return fit_curve(np.array([v.score for v in own]), np.array([v.right for v in own], bool))
+
+
+def _anchored(curve: Tree | None) -> Tree | None:
+    """Beyond the scores that were seen, a curve runs on to 0 and to 1."""
+    return curve and {name: [0.0, *values, 1.0] for name, values in curve.items()}
 
 
 def _best_cut(verdicts: Sequence[Verdict], kind: str, gold: int, usual: float) -> Cut:

@@ -47,6 +47,6 @@ class Analyser(Protocol):
         """Another analyser, which makes other mistakes, if there is one."""
         ...
 
-    def parse(self, batch: Batch, sentences: Ints) -> Parse:
-        """Tag and parse these sentences of the batch, and no others."""
+    def parse(self, batch: Batch, sentences: Ints, beam: Sequence[int] = ()) -> Parse:
+        """Tag and parse these sentences alone. ``beam`` is a width and a margin for a parser that has them."""
         ...

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from fastem._kernels.hashing import hash_text
@@ -62,12 +64,16 @@ class BuiltinAnalyser:
         self._tagger.tag(self._tag_weights, window(batch, self._tag_hashes), sentences, parse.tags)
         return parse
 
-    def parse(self, batch: Batch, sentences: Ints) -> Parse:
+    def parse(self, batch: Batch, sentences: Ints, beam: Sequence[int] = ()) -> Parse:
         """Tag and parse these sentences."""
         parse, view = self.tag(batch, sentences), window(batch, self._tag_hashes)
-        self._parser.parse(self._action_weights, view, sentences, parse.tags, parse.heads)
+        self._attach(batch, view, sentences, parse, beam)
         self._labeller.label(self._label_weights, view, sentences, parse.tags, parse.heads, parse.labels)
         return parse
+
+    def _attach(self, batch: Batch, view: Window, sentences: Ints, parse: Parse, beam: Sequence[int]) -> int:
+        """Find each token's head. Returns the number of weight look-ups."""
+        return self._parser.parse(self._action_weights, view, sentences, parse.tags, parse.heads, beam)
 
 
 class BackwardAnalyser(BuiltinAnalyser):
@@ -76,13 +82,9 @@ class BackwardAnalyser(BuiltinAnalyser):
     def __init__(self, stored: Tree) -> None:
         super().__init__(stored | {"parser": stored["backward"]})
 
-    def parse(self, batch: Batch, sentences: Ints) -> Parse:
-        """Tag and parse these sentences."""
-        parse, view = self.tag(batch, sentences), window(batch, self._tag_hashes)
+    def _attach(self, batch: Batch, view: Window, sentences: Ints, parse: Parse, beam: Sequence[int]) -> int:
         mirror = Mirror(batch, self._tag_hashes)
-        self._parser.parse(
-            self._action_weights, mirror.window, sentences, mirror.tags(parse.tags), parse.heads
-        )
-        parse.heads = mirror.heads(parse.heads)
-        self._labeller.label(self._label_weights, view, sentences, parse.tags, parse.heads, parse.labels)
-        return parse
+        mirrored = replace(parse, tags=mirror.tags(parse.tags))
+        look_ups = super()._attach(batch, mirror.window, sentences, mirrored, beam)
+        parse.heads = mirror.heads(mirrored.heads)
+        return look_ups

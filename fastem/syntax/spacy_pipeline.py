@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import count
 
 from fastem.arrays import Ints
@@ -38,7 +39,7 @@ class SpacyAnalyser:
             raise FastemError(f"the spaCy pipeline {name!r} has no dependency parser")
         self._lock = threading.Lock()
 
-    def parse(self, batch: Batch, sentences: Ints) -> Parse:
+    def parse(self, batch: Batch, sentences: Ints, beam: Sequence[int] = ()) -> Parse:
         """Tag and parse these sentences."""
         from spacy.tokens import Doc
 

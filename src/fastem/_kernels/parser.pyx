@@ -361,11 +361,16 @@ cdef class Parser:
 
     def parse(
         self, Linear model, Window window, const int32_t[::1] sentences, const int32_t[::1] tags,
-        int32_t[::1] heads,
+        int32_t[::1] heads, beam=(),
     ):
-        """Write the sentences' heads into `heads`. Returns the number of weight look-ups."""
+        """Write the sentences' heads into `heads`, and return the number of weight look-ups.
+
+        `beam` is a width and a margin that narrow the parser's own.
+        """
         cdef Search search = self.search(model, window)
         cdef Py_ssize_t i
+        if beam:
+            search.width, search.margin = max(1, min(self.width, beam[0])), max(0, min(self.margin, beam[1]))
         with nogil:
             for i in range(sentences.shape[0]):
                 search.start(sentences[i], &tags[0])

@@ -237,7 +237,7 @@ def match_phrases(
             first, last = bounds[sentences[i]], bounds[sentences[i] + 1] - 1
             for at in range(first, last + 1):
                 out[at] = mix(3)
-            add_phrases(&words[0], first, last + 1, prefixes, &classes[0], found)
+            add_phrases(&words[0], first, last + 1, prefixes, &classes[0] if classes.shape[0] else NULL, found)
         for i in range(<int32_t>found.size() // 3):
             first, last = found[3 * i], found[3 * i + 1]
             for at in range(first, last + 1):
