@@ -15,20 +15,24 @@ else:
     OPTIMISATION = ["-O1", "-g1", "-D_GLIBCXX_ASSERTIONS"] if CHECKED else ["-O3", "-g0"]
     FLAGS = ["-std=c++17", "-ffp-contract=off", *OPTIMISATION]
 
+# One copy of Cython's memoryview code for all the kernels is quicker to build, to load and to keep in the cache.
+SHARED = "fastem._kernels._shared"
+sources = {f"fastem._kernels.{p.stem}": p.as_posix() for p in sorted(Path("src/fastem/_kernels").glob("*.pyx"))}
 kernels = [
     Extension(
-        f"fastem._kernels.{path.stem}",
-        [path.as_posix()],
-        language="c++",
+        name,
+        [source],
+        language=None if name == SHARED else "c++",  # Cython refuses one for the shared module
         extra_compile_args=FLAGS,
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
     )
-    for path in sorted(Path("src/fastem/_kernels").glob("*.pyx"))
+    for name, source in (sources | {SHARED: "_shared.cpp"}).items()
 ]
 setup(
     ext_modules=cythonize(
         kernels,
+        shared_utility_qualified_name=SHARED,
         include_path=["src"],
         build_dir="build/checked" if CHECKED else "build/cython",
         compiler_directives={

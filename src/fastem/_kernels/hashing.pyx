@@ -56,6 +56,7 @@ cdef class Index:
         cdef Py_ssize_t i
         with nogil:
             for i in range(keys.shape[0]):
+                expect(self, keys[min(i + 16, keys.shape[0] - 1)])
                 out[i] = find(self, keys[i])
         return numbers
 

@@ -42,7 +42,7 @@ cdef enum:
     GROUPS
 
 cdef enum:
-    MEMO_BITS = 10
+    MEMO_BITS = 8
 
 cdef enum:
     SHIFT, LEFT, RIGHT
@@ -76,6 +76,13 @@ cdef struct Move:
 cdef struct Memo:
     hash_t key
     int32_t[3] scores
+    int32_t job  # the one that is working the scores out, or -1
+
+
+cdef struct Job:
+    hash_t key
+    int32_t first, count  # of its features
+    int32_t[3] scores
 
 
 def _group_of(str template):
@@ -104,6 +111,9 @@ cdef class Search:
     cdef Templates templates, on_buffer, on_below, on_tops, on_rest
     cdef Linear model
     cdef Memo[1 << MEMO_BITS] memos
+    cdef Job[GROUPS * MAX_BEAM] jobs
+    cdef vector[hash_t] waiting  # the jobs' features
+    cdef int32_t[MAX_BEAM][3] scores  # of each state in the beam
     cdef hash_t era  # changes with each sentence, and with it every key
     cdef const hash_t* places[21]
     cdef hash_t[11] facts
@@ -201,17 +211,20 @@ cdef class Search:
     cdef int advance(self, int32_t end, int oracle) except -1 nogil:
         """Replace the beam, which stops before `end`, by its best successors."""
         cdef Move[MAX_BEAM + 1] moves
-        cdef int32_t[3] scores
         cdef int32_t state, score
         cdef int action, at, count = 0
         cdef bint can_shift, can_reduce
         cdef State after
+        if self.kept.empty() and self.beam:
+            self.recall(end)
+        else:
+            for state in range(self.beam, end):
+                self.score(state, self.scores[state - self.beam])
         for state in range(self.beam, end):
             can_shift = self.states[state].next < self.window.size
             can_reduce = self.states[state].below != 0
-            self.score(state, scores)
             for action in range(SHIFT if can_shift else LEFT, RIGHT + 1 if can_reduce else LEFT):
-                score = self.states[state].score + scores[action]
+                score = self.states[state].score + self.scores[state - self.beam][action]
                 at = count
                 while at > 0 and moves[at - 1].score < score:
                     moves[at] = moves[at - 1]
@@ -230,42 +243,62 @@ cdef class Search:
     cdef inline void score(self, int32_t state, int32_t* scores) noexcept nogil:
         if state == 0:  # the first action is forced
             scores[SHIFT] = 0
-        elif self.kept.empty():
-            self.recall(state, scores)
         else:
             self.model.score(self.features, self.describe(state), scores)
 
-    cdef void recall(self, int32_t state, int32_t* scores) noexcept nogil:
-        """Score a state, working out only the groups of templates whose places are new."""
+    cdef void recall(self, int32_t end) noexcept nogil:
+        """Score the beam, working out only the groups of templates whose places are new.
+
+        All the weights are asked for before any is read, so that the cache misses overlap.
+        """
+        cdef int32_t[GROUPS * MAX_BEAM] owed  # by state and group: a job, or -1
+        cdef hash_t[GROUPS] keys
+        cdef Memo* memo
+        cdef Job* job
+        cdef int32_t i, group, action, jobs = 0, used = 0, located = -1
+        for i in range(end - self.beam):
+            self.name_groups(self.beam + i, keys)
+            self.scores[i][SHIFT] = self.scores[i][LEFT] = self.scores[i][RIGHT] = 0
+            for group in range(GROUPS):
+                memo = &self.memos[keys[group] >> (64 - MEMO_BITS)]
+                if memo.key != keys[group]:
+                    if located != i:
+                        self.locate(self.beam + i)
+                    job, memo.key, memo.job, located = &self.jobs[jobs], keys[group], jobs, i
+                    job.key, job.first, job.count = keys[group], used, self.describe_group(group, &self.waiting[used])
+                    self.model.expect(&self.waiting[used], job.count)
+                    jobs, used = jobs + 1, used + job.count
+                owed[GROUPS * i + group] = memo.job
+                for action in range(3 if memo.job < 0 else 0):
+                    self.scores[i][action] += memo.scores[action]
+        self.look_ups += used
+        for i in range(jobs):
+            job = &self.jobs[i]
+            self.model.score(&self.waiting[job.first], job.count, job.scores)
+            memo = &self.memos[job.key >> (64 - MEMO_BITS)]
+            memo.key, memo.scores, memo.job = job.key, job.scores, -1
+        for i in range(GROUPS * (end - self.beam)):
+            for action in range(3 if owed[i] >= 0 else 0):
+                self.scores[i // GROUPS][action] += self.jobs[owed[i]].scores[action]
+
+    cdef inline void name_groups(self, int32_t state, hash_t* keys) noexcept nogil:
+        """For each group, a hash of all that its templates can read."""
         cdef const State* s0 = &self.states[state]
         cdef const State* s1 = &self.states[s0.below]
         cdef const State* s2 = &self.states[s1.below]
-        cdef hash_t[GROUPS] keys
-        cdef Memo* memo
-        cdef bint located = False
-        cdef int group, action, count
         keys[BUFFER] = join(self.era, pair(s0.top, s0.next))
         keys[BELOW] = join(join(~self.era, pair(s2.top, s2.left.outer)), s1.item)
         keys[TOPS] = join(keys[BUFFER], pair(s1.top, s2.top))
         keys[REST] = join(keys[BELOW], s0.item)
-        scores[SHIFT] = scores[LEFT] = scores[RIGHT] = 0
-        for group in range(GROUPS):
-            memo = &self.memos[keys[group] >> (64 - MEMO_BITS)]
-            if memo.key != keys[group]:
-                if not located:
-                    self.locate(state)
-                if group == BUFFER:
-                    count = apply_templates(self.on_buffer, self.places, self.features)
-                elif group == BELOW:
-                    count = apply_templates(self.on_below, self.places, self.features)
-                elif group == TOPS:
-                    count = apply_templates(self.on_tops, self.places, self.features)
-                else:
-                    count = apply_templates(self.on_rest, self.places, self.features)
-                self.model.score(self.features, count, memo.scores)
-                memo.key, located, self.look_ups = keys[group], True, self.look_ups + count
-            for action in range(3):
-                scores[action] += memo.scores[action]
+
+    cdef inline int describe_group(self, int group, hash_t* features) noexcept nogil:
+        if group == BUFFER:
+            return apply_templates(self.on_buffer, self.places, features)
+        if group == BELOW:
+            return apply_templates(self.on_below, self.places, features)
+        if group == TOPS:
+            return apply_templates(self.on_tops, self.places, features)
+        return apply_templates(self.on_rest, self.places, features)
 
     cdef int parse(self, int32_t* heads) except -1 nogil:
         cdef int32_t first = self.window.first, state, s0, s1
@@ -357,6 +390,7 @@ cdef class Parser:
         search.templates, search.model, search.window = self.templates, model, window
         search.width, search.margin, search.landmarks = self.width, self.margin, self.landmarks
         search.on_buffer, search.on_below, search.on_tops, search.on_rest = self.groups
+        search.waiting.resize(self.width * self.templates.templates.size() + 1)
         return search
 
     def parse(

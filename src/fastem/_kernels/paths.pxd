@@ -19,6 +19,7 @@ cdef class Paths:
     cdef int32_t sentence, first, size  # the current sentence, and its vertices
     cdef vector[int32_t] searches  # by source: where its steps start, or -1
     cdef vector[Step] steps  # `size` of them for each source searched
+    cdef int32_t used  # how many of them
     cdef vector[int32_t] queue
 
     cdef int enter(self, int32_t sentence) except -1 nogil

@@ -2,6 +2,8 @@
 
 cimport cython
 
+from fastem._kernels.graph cimport Edge
+
 
 @cython.final
 cdef class Paths:
@@ -26,24 +28,33 @@ cdef class Paths:
         self.size = self.graph.sentences[sentence + 1] - self.first
         self.searches.assign(self.size, -1)
         self.queue.resize(self.size)
-        self.steps.clear()
+        self.used = 0
         return 0
 
     cdef int search(self, int32_t source) except -1 nogil:
-        cdef int32_t start = <int32_t>self.steps.size(), taken = 0, added = 1, vertex, edge, target
+        cdef int32_t start = self.used, taken = 0, added = 1, vertex, edge, target
         cdef Step* steps
+        cdef Step unreached = Step(UNREACHED, -1, -1, -1)
+        cdef const int32_t* first_edge = self.graph.first_edge.data()
+        cdef const Edge* edges = self.graph.edges.data()
+        cdef int32_t* queue = self.queue.data()
+        cdef int32_t first = self.first
         self.searches[source - self.first] = start
-        self.steps.resize(start + self.size, Step(UNREACHED, -1, -1, -1))
+        self.used += self.size
+        if <size_t>self.used > self.steps.size():
+            self.steps.resize(2 * self.used)
         steps = &self.steps[start]
-        steps[source - self.first].distance = 0
-        self.queue[0] = source
+        for vertex in range(self.size):
+            steps[vertex] = unreached
+        steps[source - first].distance = 0
+        queue[0] = source
         while taken < added:
-            vertex = self.queue[taken]
+            vertex = queue[taken]
             taken += 1
-            for edge in range(self.graph.first_edge[vertex], self.graph.first_edge[vertex + 1]):
-                target = self.graph.edges[edge].target
-                if steps[target - self.first].distance == UNREACHED:
-                    steps[target - self.first] = Step(steps[vertex - self.first].distance + 1, vertex, edge, -1)
-                    self.queue[added] = target
+            for edge in range(first_edge[vertex], first_edge[vertex + 1]):
+                target = edges[edge].target
+                if steps[target - first].distance == UNREACHED:
+                    steps[target - first] = Step(steps[vertex - first].distance + 1, vertex, edge, -1)
+                    queue[added] = target
                     added += 1
         return 0

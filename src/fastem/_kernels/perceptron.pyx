@@ -17,6 +17,9 @@ cdef inline int8_t check_byte(hash_t feature) noexcept nogil:
 cdef class Linear:
     """Scores each class from hashed features."""
 
+    cdef void expect(self, const hash_t* features, int count) noexcept nogil:
+        """Start loading weights that will be read soon."""
+
     cdef void score(self, const hash_t* features, int count, int32_t* scores) noexcept nogil:
         pass
 
@@ -39,6 +42,12 @@ cdef class Table(Linear):
         if size < 2 or size & (size - 1) or not 0 < classes < rows.shape[1] <= MAX_LANES:
             raise ValueError("a weight table has the wrong shape")
         self.rows, self.classes, self.shift = rows, classes, 65 - int(size).bit_length()
+
+    cdef void expect(self, const hash_t* features, int count) noexcept nogil:
+        cdef const int8_t* rows = &self.rows[0, 0]
+        cdef Py_ssize_t i, lanes = self.rows.shape[1], shift = self.shift
+        for i in range(count):
+            prefetch(rows + lanes * (features[i] >> shift))
 
     cdef void score(self, const hash_t* features, int count, int32_t* scores) noexcept nogil:
         cdef const int8_t* rows = &self.rows[0, 0]
