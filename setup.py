@@ -15,9 +15,11 @@ else:
     OPTIMISATION = ["-O1", "-g1", "-D_GLIBCXX_ASSERTIONS"] if CHECKED else ["-O3", "-g0"]
     FLAGS = ["-std=c++17", "-ffp-contract=off", *OPTIMISATION]
 
-# One copy of Cython's memoryview code for all the kernels is quicker to build, to load and to keep in the cache.
+# One copy of Cython's memoryview code for all the kernels is quicker to build, load and keep in cache.
 SHARED = "fastem._kernels._shared"
-sources = {f"fastem._kernels.{p.stem}": p.as_posix() for p in sorted(Path("src/fastem/_kernels").glob("*.pyx"))}
+sources = {
+    f"fastem._kernels.{p.stem}": p.as_posix() for p in sorted(Path("src/fastem/_kernels").glob("*.pyx"))
+}
 kernels = [
     Extension(
         name,

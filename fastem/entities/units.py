@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from fastem._kernels.hashing import hash_texts
+from fastem._kernels.runs import long_runs
 from fastem._kernels.sheet import WORD_ATTRIBUTES
 from fastem._kernels.units import bracket_steps, cut_units, word_rows
 from fastem.arrays import Hashes, Ints, ints, offsets
-from fastem.document import TOKEN_LINES, Document
+from fastem.document import LAYOUT, TOKEN_LINES, Document
 from fastem.syntax.batch import Batch
 from fastem.syntax.layout import laid_out
 
@@ -43,8 +44,8 @@ class Units:
         self.every_sentence: Ints = np.arange(len(self.sentences) - 1, dtype=np.int32)
         self.limits = np.zeros(len(self), np.uint8)
         """The glue of the tokens that a document brought with it, which no entity may cut."""
-        if (spaced := laid_out(documents, TOKEN_LINES)).any():
-            self.limits = self.glue * spaced[self.documents]
+        if any(document.metadata.get(LAYOUT) == TOKEN_LINES for document in documents):
+            self.limits = self.glue * laid_out(documents, TOKEN_LINES)[self.documents]
             self.limits[self.sentences[:-1]] &= NO_END
             self.limits[self.sentences[1:] - 1] &= NO_START
 
@@ -62,7 +63,7 @@ class Units:
 
     def _sentences(self) -> Ints:
         bounds: Ints = self.firsts[self.batch.sentences]
-        for long in (bounds[1:] - bounds[:-1] > MAX_UNITS).nonzero()[0][::-1]:
+        for long in reversed(long_runs(bounds, MAX_UNITS)):
             first, end = bounds[long : long + 2]
             bounds = np.insert(bounds, long + 1, np.arange(first + MAX_UNITS, end, MAX_UNITS))
             self.batch.warnings.append(

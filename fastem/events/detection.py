@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from fastem._kernels.evidence import rank
 from fastem._kernels.graph import Graph
 from fastem.arrays import Floats, Ints, Mask, ints
@@ -18,6 +16,7 @@ from fastem.events.detectors import (
     StructureDetector,
     TriggerDetector,
 )
+from fastem.events.dictionary import Candidates
 
 Judge = Callable[[Detector], tuple[Floats, Mask]]
 """Gives each candidate's margin for each label, and says which labels go on to the next detector."""
@@ -44,21 +43,21 @@ class Detected:
         return self.structures.evidence(self.accepted, self.margins)
 
 
-def _structures(context: Context, words: Ints, judge: Judge) -> StructureDetector:
+def _structures(context: Context, words: Candidates, judge: Judge) -> StructureDetector:
     triggers = TriggerDetector(context, words)
     nodes = triggers.nodes(*judge(triggers))
     arguments = ArgumentDetector(context, nodes)
     return StructureDetector(context, nodes, *arguments.links(*judge(arguments)))
 
 
-def detect(context: Context, words: Ints, judge: Judge, second: Graph | None = None) -> Detected:
+def detect(context: Context, words: Candidates, judge: Judge, second: Graph | None = None) -> Detected:
     """Start from the candidate words. ``second`` is the graph of another parse."""
     structures = _structures(context, words, judge)
     if second is not None:
         other = _structures(replace(context, graph=second), words, judge)
         structures.hear(other, judge(other)[0])
     margins, kept = judge(structures)
-    accepted, margins = ints(np.nonzero(kept)[0]), margins[kept]
+    accepted, margins = ints(kept.nonzero()[0]), margins[kept]
     if ranker := context.settings.get("ranker"):
         margins = rank(structures.evidence(accepted, margins), ranker["inputs"], ranker["outputs"])
         passed = margins > ranker["threshold"]

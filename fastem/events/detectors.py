@@ -15,8 +15,8 @@ from fastem._kernels.hashing import Index, join_hashes
 from fastem._kernels.margins import margins as label_margins
 from fastem._kernels.margins import prefer_narrow, standings
 from fastem._kernels.scene import Scene
-from fastem.arrays import Floats, Hashes, Ints, Mask, ints
-from fastem.events.dictionary import Dictionary, TriggerDictionary
+from fastem.arrays import Floats, Hashes, Ints, Mask, ints, rows_of
+from fastem.events.dictionary import Candidates, Dictionary, TriggerDictionary
 from fastem.events.pieces import Pieces
 from fastem.events.schema import TRIGGER, Schema
 from fastem.storage import Tree
@@ -58,15 +58,15 @@ class Nodes:
     """Given entities, predicted spans and triggers, sorted by their head piece."""
 
     def __init__(self, context: Context, rows: Ints, entities: Ints, standings: Floats) -> None:
-        order = np.argsort(rows[:, HEAD], kind="stable")
-        self.rows, self.standings = ints(rows[order]), standings[order]
+        order = rows[:, HEAD].argsort(kind="stable")
+        self.rows, self.standings = rows.take(order, axis=0), standings.take(order, axis=0)
         """Each node's margin, its type's own score, and that score's lead. A given entity has zeros."""
         self.margins = self.standings[:, 0].copy()
-        self.entities = entities[order]
+        self.entities = entities.take(order)
         """Each node's index among the given entities, or -1."""
         self.heads, self.types = self.rows[:, HEAD], self.rows[:, TYPE]
         likely = self.margins >= context.settings["likely"]
-        self.scene = Scene(context.graph, self.rows, context.schema.table, likely.view(np.uint8))
+        self.scene = Scene(context.graph, self.rows, context.schema.table, likely)
 
 
 class Detector:
@@ -99,16 +99,17 @@ class TriggerDetector(Detector):
 
     name = "trigger"
 
-    def __init__(self, context: Context, words: Ints) -> None:
-        self.context, self.heads, self.labels = context, words, context.schema.predicted
-        pieces = context.pieces
-        heads = context.graph.span_heads(ints(pieces.entity_spans[:, 0]), ints(pieces.entity_spans[:, 1]))
-        rows = np.column_stack([heads, pieces.entity_spans, pieces.entity_types])
-        self.given = Nodes(context, rows, ints(np.arange(len(rows))), np.zeros((len(rows), 3), np.float32))
+    def __init__(self, context: Context, candidates: Candidates) -> None:
+        self.context, self.candidates, self.heads = context, candidates, candidates.words
+        self.labels, pieces = context.schema.predicted, context.pieces
+        firsts, lasts = pieces.entity_spans.T.copy()
+        rows = rows_of(context.graph.span_heads(firsts, lasts), firsts, lasts, pieces.entity_types)
+        self.given = Nodes(
+            context, rows, np.arange(len(rows), dtype=np.int32), np.zeros((len(rows), 3), np.float32)
+        )
 
     def describe(self, features: Features) -> None:
-        classes = self.context.triggers.entries(self.context.pieces, self.heads)
-        kernels.describe_triggers(self.given.scene, features, self.heads, classes)
+        kernels.describe_triggers(self.given.scene, features, *self.candidates)
 
     def margins(self, scores: Floats) -> Floats:
         self._scores, found = scores, super().margins(scores)
@@ -117,13 +118,13 @@ class TriggerDetector(Detector):
 
     def settle(self, margins: Floats, kept: Mask) -> Mask:
         """Keep the best label and its companions."""
-        return np.asarray(kept & self.context.schema.companions[margins.argmax(axis=1)])
+        return np.asarray(kept & self.context.schema.companions.take(margins.argmax(axis=1), axis=0))
 
     def nodes(self, margins: Floats, kept: Mask) -> Nodes:
         """The given entities, and a node for each label kept."""
-        candidates, labels = map(ints, np.nonzero(kept))
-        heads = self.heads[candidates]
-        rows = np.column_stack([heads, heads, heads, labels + len(self.context.schema.given)])
+        candidates, labels = map(ints, kept.nonzero())
+        heads = self.heads.take(candidates)
+        rows = rows_of(heads, heads, heads, labels + len(self.context.schema.given))
         return Nodes(
             self.context,
             np.concatenate([self.given.rows, rows]),
@@ -167,8 +168,8 @@ class ArgumentDetector(NodeDetector):
 
     def links(self, margins: Floats, kept: Mask) -> tuple[Ints, Floats]:
         """A link for each role kept, and its margin."""
-        candidates, roles = np.nonzero(kept)
-        return ints(np.column_stack([self.pairs[candidates], roles])), margins[kept]
+        candidates, roles = kept.nonzero()
+        return rows_of(*self.pairs.take(candidates, axis=0).T, roles), margins[kept]
 
 
 class StructureDetector(NodeDetector):
@@ -189,7 +190,7 @@ class StructureDetector(NodeDetector):
         )
         self.kernel_links = kernels.Links(links, first, schema.role_hashes)
         is_trigger = self.is_trigger = ints(schema.kinds[nodes.types] == TRIGGER)
-        triggers = ints(np.flatnonzero(is_trigger))
+        triggers = ints(is_trigger.nonzero()[0])
         self.rows, crowded = enumerate_structures(
             triggers,
             schema.table[nodes.types[triggers], 1],

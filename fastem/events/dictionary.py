@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from fastem._kernels.candidates import enumerate_words
 from fastem._kernels.hashing import Index, hash_texts
 from fastem._kernels.words import ATTRIBUTES
-from fastem.arrays import Hashes, Ints, ints, owners
+from fastem.arrays import Hashes, Ints
 from fastem.errors import FormatError
 from fastem.events.pieces import Pieces
 from fastem.storage import Tree
@@ -51,10 +53,19 @@ class Dictionary:
     def __init__(self, stored: Tree) -> None:
         self._index = Index(stored["keys"])
         self._classes: Hashes = np.append(stored["classes"], np.uint64(0))
+        if len(self._index) != len(stored["classes"]):
+            raise ValueError("a dictionary is inconsistent")
 
     def classes(self, keys: Hashes) -> Hashes:
         """The class of each base form, or 0."""
-        return self._classes[self._index.find_all(keys)]
+        return self._classes.take(self._index.find_all(keys))
+
+
+class Candidates(NamedTuple):
+    """The pieces that may be triggers, and the dictionary's class for each."""
+
+    words: Ints
+    classes: Hashes
 
 
 class TriggerDictionary(Dictionary):
@@ -66,19 +77,7 @@ class TriggerDictionary(Dictionary):
         self._alone = Index(stored["alone"])
         self.phrases = Index(stored["phrases"])
 
-    def entries(self, pieces: Pieces, chosen: Ints | slice = slice(None)) -> Hashes:
-        """The class of each piece, or else that of its family, or 0."""
-        own = self.classes(pieces.keys[chosen])
-        return np.where(own, own, self._families.classes(pieces.families[chosen]))
-
-    def candidates(self, pieces: Pieces) -> Ints:
-        """The candidate pieces.
-
-        Only a sentence with an entity, or with a word that makes events without one, can hold an event.
-        """
-        found = np.flatnonzero(self.entries(pieces))
-        sentences = owners(pieces.sentences, found)
-        promising = np.zeros(len(pieces.sentences), bool)
-        promising[owners(pieces.sentences, pieces.entity_spans[:, 0])] = True
-        promising[sentences[self._alone.find_all(pieces.keys[found]) >= 0]] = True
-        return ints(found[promising[sentences]])
+    def candidates(self, pieces: Pieces) -> Candidates:
+        own, families = (self._index, self._classes), (self._families._index, self._families._classes)
+        batch = pieces.keys, pieces.families, pieces.sentences, pieces.entity_spans
+        return Candidates(*enumerate_words(*batch, *own, *families, self._alone))

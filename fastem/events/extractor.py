@@ -7,14 +7,15 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from fastem._kernels.hashing import hash_text
+from fastem._kernels.runs import long_runs
 from fastem.arrays import Floats, Mask, ints
 from fastem.document import Document
 from fastem.events.detection import Detected, Judge, detect
 from fastem.events.detectors import PLACES, Context, Detector
-from fastem.events.dictionary import Dictionary, TriggerDictionary
+from fastem.events.dictionary import Candidates, Dictionary, TriggerDictionary
 from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema
-from fastem.events.screen import TrainedScreen
+from fastem.events.screen import Screen
 from fastem.learning.classifier import Classifier
 from fastem.storage import Tree
 from fastem.syntax.analyser import Analyser
@@ -35,8 +36,8 @@ class Extractor:
     def __init__(self, stored: Tree, advisers: Sequence[Extractor] = ()) -> None:
         self.schema = Schema(stored["schema"])
         self.settings: Tree = stored["settings"]
-        self._triggers, self._cues = TriggerDictionary(stored["triggers"]), Dictionary(stored["cues"])
-        self.screen = TrainedScreen(stored["screen"], self._triggers) if "screen" in stored else None
+        self.triggers, self._cues = TriggerDictionary(stored["triggers"]), Dictionary(stored["cues"])
+        self.screen = Screen(stored["screen"]) if "screen" in stored else None
         self.classifiers: dict[str, Classifier] = {
             name: Classifier(
                 stored["detectors"][name], places, [adviser.classifiers[name] for adviser in advisers]
@@ -55,9 +56,10 @@ class Extractor:
     ) -> Detected:
         """The structures in documents whose entities are given. An ``oracle`` may overrule the detectors."""
         pieces = Pieces(documents, batch, self.schema, names)
-        words = self._triggers.candidates(pieces)
+        words = self.triggers.candidates(pieces)
         if self.screen is not None:
-            words = words[self.screen.scores(pieces, words) > self.settings["thresholds"]["screen"]]
+            passed = self.screen.scores(pieces, words) > self.settings["thresholds"]["screen"]
+            words = Candidates(words.words[passed], words.classes[passed])
 
         def judge(detector: Detector) -> tuple[Floats, Mask]:
             domains = None if domain is None else np.full(len(detector.heads), hash_text(domain), np.uint64)
@@ -65,9 +67,9 @@ class Extractor:
                 detector, self.classifiers[detector.name].scores(detector.describe, domains), self.settings
             )
 
-        sentences = ints(np.flatnonzero(np.diff(words.searchsorted(pieces.sentences))))
+        sentences = ints(long_runs(ints(words.words.searchsorted(pieces.sentences)), 0))
         graph = pieces.graph(analyser, sentences, self.settings.get("beam", ()))
         backward = analyser.backward if self.settings.get("second_parse") else None
         second = None if backward is None else pieces.graph(backward, sentences)
-        context = Context(pieces, graph, self.schema, self._triggers, self._cues, self.settings)
+        context = Context(pieces, graph, self.schema, self.triggers, self._cues, self.settings)
         return detect(context, words, judge if oracle is None else oracle(context, judge), second)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from fastem._kernels.graph import FUNCTIONS, Graph
 from fastem._kernels.hashing import hash_texts
 from fastem._kernels.pieces import cut_tokens
 from fastem._kernels.words import ATTRIBUTES
-from fastem.arrays import Hashes, Ints, ints, owners
+from fastem.arrays import Hashes, Ints, ints, owners, rows_of
 from fastem.document import Document, Entity
 from fastem.events.schema import Schema
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.batch import Batch
 
+_KEY, _FAMILY = ATTRIBUTES.index("key"), ATTRIBUTES.index("family")
 _FUNCTIONS = {
     label: FUNCTIONS.index(function)
     for function, labels in {
@@ -28,6 +30,12 @@ _FUNCTIONS = {
     }.items()
     for label in labels.split()
 }
+
+
+@lru_cache(maxsize=8)
+def _meanings(tags: tuple[str, ...], labels: tuple[str, ...]) -> tuple[Hashes, Hashes, Ints]:
+    """The hash of each tag and label, and each label's function."""
+    return hash_texts(tags), hash_texts(labels), ints([_FUNCTIONS.get(label, 0) for label in labels])
 
 
 class Pieces:
@@ -54,23 +62,23 @@ class Pieces:
                     batch.warnings.append((offset, f"the model does not know the entity type {entity.type}"))
         table = ints(spans).reshape(-1, 3)
         order = np.lexsort((-table[:, 1], table[:, 0]))
-        starts, ends, types = table[order].T
+        starts, ends, types = table.T.take(order, axis=1)
         batch.keep_together(starts, ends)
 
         self.starts, self.ends, self.tokens = cut_tokens(
-            batch.folded, batch.starts, batch.ends, np.sort(table[:, :2], None)
+            batch.folded, batch.starts, batch.ends, np.sort(np.concatenate([starts, ends]))
         )
         self.sentences: Ints = self.tokens[batch.sentences]
         self.words = batch.look_up(self.starts, self.ends)
-        self.keys: Hashes = batch.vocabulary.table[self.words, ATTRIBUTES.index("key")]
-        self.families: Hashes = batch.vocabulary.table[self.words, ATTRIBUTES.index("family")]
+        self.keys: Hashes = batch.vocabulary.table[:, _KEY][self.words]
+        self.families: Hashes = batch.vocabulary.table[:, _FAMILY][self.words]
 
         firsts, lasts = self.locate(starts, ends)
-        found = firsts <= lasts
-        self.entities = [entities[i] for i in order[found].tolist()]
-        self.entity_spans = ints(np.column_stack([firsts, lasts])[found])
-        self.entity_types = ints(types[found])
-        self.entity_hashes = schema.table[self.entity_types, 0]
+        found = (firsts <= lasts).nonzero()[0]
+        self.entities = [entities[i] for i in order.take(found).tolist()]
+        self.entity_spans = rows_of(firsts.take(found), lasts.take(found))
+        self.entity_types = types.take(found)
+        self.entity_hashes = schema.table[:, 0].take(self.entity_types)
 
     def locate(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
         """Each span's first and last piece, within one sentence. Mere white space ends before it starts."""
@@ -85,19 +93,16 @@ class Pieces:
     def graph(self, analyser: Analyser, sentences: Ints, beam: Sequence[int] = ()) -> Graph:
         """Parse these sentences. The others' pieces are left unconnected."""
         parse = analyser.parse(self.batch, sentences, beam)
-        functions = ints([_FUNCTIONS.get(label, 0) for label in parse.label_names])
         return Graph(
             self.batch.folded,
             self.batch.vocabulary.table,
             self,
             parse,
-            hash_texts(parse.tag_names),
-            hash_texts(parse.label_names),
-            functions,
+            *_meanings(tuple(parse.tag_names), tuple(parse.label_names)),
             self.entity_spans,
             self.entity_hashes,
         )
 
     def warn(self, pieces: Ints, message: str) -> None:
         """Record that a limit was hit at these pieces."""
-        self.batch.warnings += [(start, message) for start in self.starts[pieces].tolist()]
+        self.batch.warnings += [(int(self.starts[piece]), message) for piece in pieces.tolist()]

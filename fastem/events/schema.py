@@ -97,6 +97,7 @@ class Schema:
             (kind, name): i for i, (kind, name) in enumerate((k, n) for k in kinds for n in kinds[k])
         }
         self.given = {name: number for number, name in enumerate(stored["entities"])}
+        self._known = {name.lower(): number for name, number in self.given.items()} | self.given
         self.names: list[str] = [name for _, name in self.numbers]
         self.kinds = ints([kind for kind, _ in self.numbers])
         self.event_types: list[str] = kinds[TRIGGER]
@@ -152,10 +153,12 @@ class Schema:
 
     def entity_number(self, name: str, names: Mapping[str, str]) -> int | None:
         """The number of an input's entity type: as it is, as ``names`` renames it, or by a common synonym."""
-        known = {own.lower(): number for own, number in self.given.items()} | self.given
+        known = self._known
+        if name in known:
+            return known[name]
         renamed = names.get(name, name)
         synonyms = next((group for group in _SYNONYMS if renamed.lower() in group), ())
-        return next((known[n] for n in (name, renamed, renamed.lower(), *synonyms) if n in known), None)
+        return next((known[n] for n in (renamed, renamed.lower(), *synonyms) if n in known), None)
 
     def label(self, event_type: str) -> int:
         """An event type's place among the trigger detector's labels."""

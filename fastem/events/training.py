@@ -11,19 +11,19 @@ from fastem._kernels.features import Features
 from fastem._kernels.hashing import hash_texts
 from fastem._kernels.scoring import MAX_CLASSES, Rows
 from fastem._kernels.templates import Templates
-from fastem.arrays import Floats, Ints, Mask, ints
+from fastem.arrays import Floats, Mask, ints
 from fastem.corpora import Config, Corpus
 from fastem.errors import FastemError
+from fastem.events import screen
 from fastem.events.detection import detect
 from fastem.events.detectors import PLACES, Context, Detector, TriggerDetector
-from fastem.events.dictionary import Dictionary, TriggerDictionary, store_entries, word_entries
+from fastem.events.dictionary import Candidates, Dictionary, TriggerDictionary, store_entries, word_entries
 from fastem.events.extractor import Extractor, weigh
 from fastem.events.gold import Gold
 from fastem.events.lexicon import learn_triggers
 from fastem.events.pieces import Pieces
 from fastem.events.schema import Schema, learn_schema
 from fastem.events.scopes import Scopes
-from fastem.events.screen import Screen
 from fastem.learning.classifier import Classifier, advice
 from fastem.learning.one_vs_rest import fit
 from fastem.storage import Tree
@@ -116,7 +116,7 @@ class Trainer:
             used[:, 1:] &= detector.allowed
         if isinstance(detector, TriggerDetector):
             self._inherit(positive[:, 1:], used[:, 1:])
-            self._learn_screen(detector.heads, used[:, :1], ~positive[:, :1])
+            self._learn_screen(detector.candidates, used[:, :1], ~positive[:, :1])
 
         rows = Rows()
         templates = Templates(recipe["templates"].values(), PLACES[detector.name])
@@ -133,9 +133,9 @@ class Trainer:
         passed = margins > recipe["training_threshold"]
         return margins, labels | detector.settle(margins, passed)
 
-    def _learn_screen(self, words: Ints, used: Mask, positive: Mask) -> None:
+    def _learn_screen(self, candidates: Candidates, used: Mask, positive: Mask) -> None:
         recipe, rows = self._setup.recipe["svm"] | self._setup.recipe["screen"], Rows()
-        Screen(recipe["templates"], self.context.triggers).describe(self.context.pieces, words, rows)
+        screen.describe(screen.compiled(recipe["templates"]), self.context.pieces, candidates, rows)
         self._stored["screen"] = {"templates": recipe["templates"], **fit(rows, used, positive, recipe, 1)}
 
     def _inherit(self, positive: Mask, used: Mask) -> None:

@@ -47,7 +47,7 @@ class Trial:
         self.gold, self._scope = gold, scope
         inputs = [prepare(document) for document in gold]
         self.detected = model.detector(analyser, domain)(inputs, segment(inputs))
-        self._screen = model.extractor(domain).screen
+        self._extractor = model.extractor(domain)
 
     def judge(
         self, margins: Floats, threshold: float, hedge_threshold: float, exclusive: bool = True
@@ -74,12 +74,14 @@ class Trial:
 
     def screen_scores(self) -> Floats:
         """The screen's score of the trigger of each right event."""
-        assert self._screen is not None
+        screen, pieces = self._extractor.screen, self.detected.context.pieces
+        assert screen is not None
         verdicts = self.judge(self.detected.margins, 0, np.inf)[1]
         rows = self.detected.accepted[[v.row for v in verdicts if v.kind == "event" and v.right]]
-        return self._screen.scores(
-            self.detected.context.pieces, np.sort(self.detected.structures.heads[rows])
-        )
+        candidates = self._extractor.triggers.candidates(pieces)
+        return screen.scores(pieces, candidates)[
+            candidates.words.searchsorted(self.detected.structures.heads[rows])
+        ]
 
     def examples(self) -> tuple[Floats, Mask]:
         """The evidence for each structure that can be judged, and whether it gives a right event."""

@@ -29,7 +29,7 @@ def fit_curve(scores: NDArray[Any], right: Mask) -> Tree | None:
     fitted = isotonic_regression(shares, weights=sizes)
     knots = [scores[np.concatenate(bins[a:b])].mean() for a, b in pairwise(fitted.blocks)]
     return {
-        "scores": [round(float(knot), 6) for knot in knots],
+        "scores": [round(float(knot), 9) for knot in knots],
         "probabilities": fitted.x[fitted.blocks[:-1]].round(4).tolist(),
     }
 
@@ -37,4 +37,5 @@ def fit_curve(scores: NDArray[Any], right: Mask) -> Tree | None:
 def calibrated(scores: NDArray[Any], curve: Tree | None) -> NDArray[np.float64]:
     """The probabilities that a curve gives to some scores. Without a curve, the scores stand."""
     found = scores if curve is None else np.interp(scores, curve["scores"], curve["probabilities"])
-    return np.asarray(found, np.float64).round(4)
+    rounded: NDArray[np.float64] = np.rint(np.multiply(found, 1e4, dtype=np.float64)) / 1e4
+    return rounded

@@ -48,5 +48,5 @@ class Analyser(Protocol):
         ...
 
     def parse(self, batch: Batch, sentences: Ints, beam: Sequence[int] = ()) -> Parse:
-        """Tag and parse these sentences alone. ``beam`` is a width and a margin for a parser that has them."""
+        """Tag and parse these sentences alone. ``beam`` narrows the width and margin of any search."""
         ...

@@ -11,10 +11,11 @@ import Stemmer
 from numpy.typing import NDArray
 
 from fastem._kernels.pieces import cut_tokens
+from fastem._kernels.runs import begun_within, long_runs
 from fastem._kernels.sentences import split_sentences
 from fastem._kernels.tokens import WordLists, tokenize
 from fastem._kernels.words import Vocabulary
-from fastem.arrays import Ints, ints, offsets, owners
+from fastem.arrays import Ints, ints, offsets
 from fastem.syntax.capitals import in_capitals, recase
 from fastem.syntax.characters import fold, normalise
 
@@ -80,7 +81,7 @@ class Batch:
     def from_texts(cls, texts: Sequence[str]) -> Batch:
         """Tokenize texts and split them into sentences."""
         batch = cls._split(texts)
-        if spans := list(in_capitals(batch.text, batch.folded, batch.starts[batch.sentences[:-1]])):
+        if spans := list(in_capitals(batch.text, batch.folded, batch.starts, batch.sentences)):
             batch = cls._split(recase(texts, spans))
         batch.cut_long_sentences()
         return batch
@@ -117,23 +118,19 @@ class Batch:
 
         The spans' edges part pieces, so a sentence that is left with too many is then cut.
         """
-        firsts = self.starts[self.sentences[:-1]]
-        reach = np.concatenate(([0], np.maximum.accumulate(ends)))
-        inside = reach[starts.searchsorted(firsts)] > firsts
-        inside &= np.diff(owners(self.documents, firsts), prepend=-1) == 0
-        if inside.any():
-            self.sentences = np.delete(self.sentences, np.flatnonzero(inside))
+        if inside := begun_within(self.starts.take(self.sentences[:-1]), self.documents, starts, ends):
+            self.sentences = np.delete(self.sentences, inside)
             self.cut_long_sentences()
         self._cut_crowded_sentences(starts, ends)
 
     def _cut_crowded_sentences(self, starts: Ints, ends: Ints) -> None:
-        firsts = self.starts[self.sentences[:-1]]
-        if not (self.ends[self.sentences[1:] - 1] - firsts > MAX_PIECES).any():
+        firsts = self.starts.take(self.sentences[:-1])
+        if not long_runs(np.concatenate([firsts, self.documents[-1:]]), MAX_PIECES):
             return
         edges = ints(np.sort(np.concatenate([starts, ends])))
         piece_starts, piece_ends, tokens = cut_tokens(self.folded, self.starts, self.ends, edges)
         bounds, cuts = tokens[self.sentences], list[int]()
-        for crowded in np.flatnonzero(np.diff(bounds) > MAX_PIECES):
+        for crowded in long_runs(bounds, MAX_PIECES):
             cuts += range(bounds[crowded] + MAX_PIECES, bounds[crowded + 1], MAX_PIECES)
             self.warnings.append((int(firsts[crowded]), f"a sentence was cut every {MAX_PIECES} pieces"))
         if cuts:
@@ -147,7 +144,7 @@ class Batch:
     def cut_long_sentences(self) -> None:
         """Cut the sentences of more than ``MAX_SENTENCE`` tokens, and record it."""
         cuts: list[int] = []
-        for long in np.flatnonzero(np.diff(self.sentences) > MAX_SENTENCE):
+        for long in long_runs(self.sentences, MAX_SENTENCE):
             first, end = self.sentences[long : long + 2]
             cuts += range(first + MAX_SENTENCE, end, MAX_SENTENCE)
             self.warnings.append((int(self.starts[first]), f"a sentence was cut every {MAX_SENTENCE} tokens"))

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from fastem._kernels.runs import mostly_capitals
 from fastem.arrays import Ints, offsets
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -33,12 +34,9 @@ _SHORT_WORDS = frozenset(
 )
 
 
-def in_capitals(text: str, folded: bytes, starts: Ints) -> Iterator[tuple[int, int]]:
-    """The spans of the sentences in capitals, given where each starts. They may hold names such as p53."""
-    codes, bounds = np.frombuffer(folded, np.uint8), np.append(starts, np.int32(len(text)))
-    lower = np.add.reduceat(codes - np.uint8(ord("a")) < 26, starts, dtype=np.int32)
-    for number in np.flatnonzero(4 * lower < np.diff(bounds)).tolist():
-        start, end = bounds[number : number + 2].tolist()
+def in_capitals(text: str, folded: bytes, starts: Ints, sentences: Ints) -> Iterator[tuple[int, int]]:
+    """The spans of the sentences in capitals. They may hold names such as p53."""
+    for start, end in mostly_capitals(folded, starts, sentences):
         sentence = text[start:end]
         # A list of symbols is in capitals too, but has no ordinary word.
         words = [word.strip(".,;:") for word in sentence.split()]

@@ -17,9 +17,9 @@ _TOKEN = re.compile(rb"[^\x00- ]+")
 def segment(documents: Sequence[Document]) -> Batch:
     """The documents as a batch, in which those that bring their own sentences or tokens keep them."""
     batch = Batch.from_texts([document.text for document in documents])
-    lined, spaced = laid_out(documents, SENTENCE_LINES, TOKEN_LINES), laid_out(documents, TOKEN_LINES)
-    if not lined.any():
+    if not any(document.metadata.get(LAYOUT) in (SENTENCE_LINES, TOKEN_LINES) for document in documents):
         return batch
+    lined, spaced = laid_out(documents, SENTENCE_LINES, TOKEN_LINES), laid_out(documents, TOKEN_LINES)
     given = [
         match.span()
         for number in np.flatnonzero(spaced)

@@ -18,7 +18,7 @@ from tests import toy
 def detector(bundled):
     setup = Setup(bundled.analyser, read_recipe("fastem.events"), Config())
     context = Trainer([Corpus("toy", toy.corpus("a", 5))], setup).context
-    return TriggerDetector(context, context.triggers.candidates(context.pieces)[0])
+    return TriggerDetector(context, context.triggers.candidates(context.pieces))
 
 
 def matrix_of(detector, groups, **options):

@@ -1,12 +1,49 @@
-"""Enumerates the candidates of the argument and multiple argument detectors."""
+"""Enumerates the candidates of the trigger, argument and multiple argument detectors."""
 
 from libc.stdint cimport int32_t, uint8_t
 from libcpp.vector cimport vector
 
-from fastem._kernels.common cimport hash_t, int_array
-from fastem._kernels.hashing cimport Index, find
+from fastem._kernels.common cimport hash_array, hash_t, int_array
+from fastem._kernels.hashing cimport Index, expect, find
 from fastem._kernels.paths cimport last_step
 from fastem._kernels.scene cimport HEAD, TRIGGER, TYPE, Scene, kind_of
+
+
+def enumerate_words(
+    const hash_t[::1] keys, const hash_t[::1] families, const int32_t[::1] sentences,
+    const int32_t[:, ::1] entities, Index known, const hash_t[::1] classes, Index known_families,
+    const hash_t[::1] family_classes, Index alone,
+):
+    """The pieces with a class, by their key or else their family, and those classes.
+
+    Only a sentence with an entity, or with a word that makes events `alone`, can hold an event.
+    """
+    cdef vector[int32_t] words
+    cdef vector[hash_t] entries
+    cdef Py_ssize_t sentence, entity = 0, before
+    cdef int32_t at, number
+    cdef hash_t entry
+    cdef bint promising
+    with nogil:
+        for sentence in range(sentences.shape[0] - 1):
+            promising, before = False, words.size()
+            while entity < entities.shape[0] and entities[entity, 0] < sentences[sentence + 1]:
+                promising, entity = True, entity + 1
+            for at in range(sentences[sentence], sentences[sentence + 1]):
+                expect(known, keys[min(at + 8, keys.shape[0] - 1)])
+                expect(known_families, families[min(at + 8, keys.shape[0] - 1)])
+                number = find(known, keys[at])
+                entry = classes[number] if number >= 0 else 0
+                number = -1 if entry else find(known_families, families[at])
+                entry = family_classes[number] if number >= 0 else entry
+                if entry:
+                    words.push_back(at)
+                    entries.push_back(entry)
+                    promising = promising or find(alone, keys[at]) >= 0
+            if not promising:
+                words.resize(before)
+                entries.resize(before)
+    return int_array(words), hash_array(entries)
 
 
 def enumerate_pairs(Scene scene, const uint8_t[:, ::1] allowed, int longest_path, int reach):

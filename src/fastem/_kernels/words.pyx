@@ -10,8 +10,8 @@ import threading
 import numpy as np
 
 from fastem._kernels.characters cimport is_digit, to_lower
-from fastem._kernels.common cimport hash_t
-from fastem._kernels.hashing cimport Index, hash_bytes, join, mix
+from fastem._kernels.common cimport hash_t, int_array
+from fastem._kernels.hashing cimport Index, expect, find, hash_bytes, join, mix
 
 ATTRIBUTES = (
     "form", "word", "stem", "key", "shape", "class", "tail", "family",
@@ -86,24 +86,27 @@ cdef class Vocabulary:
 
     def lookup(self, str text, const uint32_t[::1] codes, const int32_t[::1] starts, const int32_t[::1] ends):
         """The row in `table` of each span of `text`, whose code points are `codes`."""
-        cdef Py_ssize_t i, at
+        cdef Py_ssize_t i, at, count = starts.shape[0]
         cdef hash_t key
-        spellings = np.empty(starts.shape[0], np.uint64)
-        cdef hash_t[::1] keys = spellings
+        cdef vector[hash_t] keys = vector[hash_t](count)
+        cdef vector[int32_t] numbers = vector[int32_t](count), unknown
         with nogil:
-            for i in range(starts.shape[0]):
+            for i in range(count):
                 key = 1
                 for at in range(starts[i], ends[i]):
                     key = join(key, codes[at])
                 keys[i] = key
         with self.lock:
-            numbers = self.index.find_all(spellings)
-            unknown = np.flatnonzero(numbers < 0)
-            if len(unknown):
-                new = {keys[i]: text[starts[i]:ends[i]] for i in unknown.tolist()}
-                self.learn(new)
-                numbers[unknown] = self.index.find_all(spellings[unknown])
-        return numbers
+            for i in range(count):
+                expect(self.index, keys[min(i + 16, count - 1)])
+                numbers[i] = find(self.index, keys[i])
+                if numbers[i] < 0:
+                    unknown.push_back(i)
+            if not unknown.empty():
+                self.learn({keys[i]: text[starts[i]:ends[i]] for i in unknown})
+                for i in unknown:
+                    numbers[i] = find(self.index, keys[i])
+        return int_array(numbers)
 
     cdef learn(self, dict words):
         cdef Py_ssize_t known = len(self.index), number
