@@ -17,7 +17,8 @@ from fastem.events.assembly import Assembler
 from fastem.events.detection import Judge
 from fastem.events.detectors import PLACES, Context, Detector
 from fastem.events.gold import Gold
-from fastem.inputs import batches, prepare
+from fastem.events.trials import unanswered
+from fastem.inputs import batches
 from fastem.model import Model, Place, load
 from fastem.syntax.layout import segment
 
@@ -45,8 +46,8 @@ def measure_ceilings(
     totals = dict.fromkeys(STAGES, Counts())
     for golds in batches(own.documents):
         for supplied, stage in enumerate(STAGES):
-            found = [prepare(gold) for gold in golds]
-            oracle = partial(_oracle, golds, list(PLACES)[:supplied])
+            found = [unanswered(gold) for gold in golds]
+            oracle = partial(_oracle, golds, list(PLACES)[:supplied]) if supplied else None
             Assembler(detect(found, segment(found), oracle=oracle), found).assemble()
             for gold, document in zip(golds, found, strict=True):
                 rows = full.score(Review(gold, scope.narrow(document)[0]), strict=False, core=False)

@@ -47,7 +47,7 @@ def test_extract_streams_json_lines(folder):
 def test_extract_does_not_overwrite_gold_answers(folder):
     gold = folder / "toy/devel"
     before = {path: path.read_bytes() for path in gold.iterdir()}
-    assert "overwrite" in run("extract", gold, "--to", "standoff", "-o", gold, status=1).stderr
+    assert "never replaced" in run("extract", gold, "--to", "standoff", "-o", gold, status=1).stderr
     assert {path: path.read_bytes() for path in gold.iterdir()} == before
 
 

@@ -103,7 +103,7 @@ def test_an_upload_cannot_pass_its_limit_by_hiding_its_gzip(name, layers):
     for _ in range(layers):
         content = gzip.compress(content)
     with pytest.raises(fastem.FastemError, match="gzip"):
-        from_files([(name, io.BytesIO(content))], None, "utf-8", max_bytes=1000)
+        from_files([(name, io.BytesIO(content))], max_bytes=1000)
 
 
 def test_the_limit_is_on_each_record_and_not_on_the_file(small, tmp_path):

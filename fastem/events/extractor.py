@@ -54,10 +54,10 @@ class Extractor:
         domain: str | None = None,
         oracle: Oracle | None = None,
     ) -> Detected:
-        """The structures in documents whose entities are given. An ``oracle`` may overrule the detectors."""
+        """The structures in some documents. An ``oracle`` replaces the screen and may overrule the rest."""
         pieces = Pieces(documents, batch, self.schema, names)
         words = self.triggers.candidates(pieces)
-        if self.screen is not None:
+        if self.screen is not None and oracle is None:
             passed = self.screen.scores(pieces, words) > self.settings["thresholds"]["screen"]
             words = Candidates(words.words[passed], words.classes[passed])
 

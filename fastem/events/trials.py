@@ -16,7 +16,7 @@ from fastem.evaluation.report import Review
 from fastem.evaluation.scope import Scope
 from fastem.events.assembly import Assembler
 from fastem.events.model import EventModel
-from fastem.inputs import batches, prepare
+from fastem.inputs import batches
 from fastem.syntax.analyser import Analyser
 from fastem.syntax.layout import segment
 
@@ -33,6 +33,11 @@ class Verdict:
     """Of an event's structure."""
 
 
+def unanswered(gold: Document) -> Document:
+    """A new document with the text and the given entities alone."""
+    return Document(gold.id, gold.text, [e for e in gold.entities if e.given], metadata=gold.metadata)
+
+
 class Trial:
     """One batch of held-out documents, with every structure that passes the model's thresholds."""
 
@@ -45,7 +50,7 @@ class Trial:
         scope: Scope | None,
     ) -> None:
         self.gold, self._scope = gold, scope
-        inputs = [prepare(document) for document in gold]
+        inputs = [unanswered(document) for document in gold]
         self.detected = model.detector(analyser, domain)(inputs, segment(inputs))
         self._extractor = model.extractor(domain)
 
@@ -56,7 +61,7 @@ class Trial:
         rows = ints(np.flatnonzero(margins > threshold))
         found = replace(self.detected, margins=margins).select(rows)
         found.modifiers = found.hedge_margins > hedge_threshold
-        documents = [prepare(document) for document in self.gold]
+        documents = [unanswered(document) for document in self.gold]
         origins = {id(event): row for event, row in Assembler(found, documents).assemble(exclusive)}
         counts, verdicts, hedges = [], [], found.context.schema.modifiers
         for gold, document in zip(self.gold, documents, strict=True):

@@ -118,7 +118,9 @@ class Batch:
 
         The spans' edges part pieces, so a sentence that is left with too many is then cut.
         """
-        if inside := begun_within(self.starts.take(self.sentences[:-1]), self.documents, starts, ends):
+        if inside := begun_within(
+            self.starts.take(self.sentences[:-1]), self.documents, ints(starts), ints(ends)
+        ):
             self.sentences = np.delete(self.sentences, inside)
             self.cut_long_sentences()
         self._cut_crowded_sentences(starts, ends)

@@ -24,7 +24,7 @@ class Fixed:
     def __init__(self, heads, labels):
         self.heads, self.labels = heads, labels
 
-    def parse(self, batch, sentences):
+    def parse(self, batch, sentences, beam):
         labels = ints([LABELS.index(label) for label in self.labels])
         return Parse(["NN"], LABELS, np.zeros_like(labels), ints(self.heads), labels)
 

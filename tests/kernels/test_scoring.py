@@ -16,7 +16,7 @@ from tests import toy
 
 @pytest.fixture(scope="module")
 def detector(bundled):
-    setup = Setup(bundled.analyser, read_recipe("fastem.events"), Config())
+    setup = Setup(bundled.analyser.stored, read_recipe("fastem.events"), Config())
     context = Trainer([Corpus("toy", toy.corpus("a", 5))], setup).context
     return TriggerDetector(context, context.triggers.candidates(context.pieces))
 

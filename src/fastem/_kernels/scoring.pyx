@@ -117,7 +117,7 @@ cdef class Network:
     cdef bint score(self, const hash_t* features, const Run* runs, int count, float* scores) noexcept nogil:
         """Add each class's score, such that NONE's and the best other's lie equally far from 0.
 
-        Returns whether there is any hope. If not, the scores are tripled, so that they pass no threshold.
+        Returns whether there is any hope. If not, the scores are tripled, to stand for the SVMs' too.
         """
         cdef const int8_t* rows = &self.rows[0, 0]
         cdef const int8_t* row
