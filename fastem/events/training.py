@@ -128,6 +128,8 @@ class Trainer:
         self._stored["detectors"][detector.name] = stored
         if "training_threshold" not in recipe:
             return labels.astype(np.float32), labels
+        if "network" in stored:  # the next detector learns from hopeless candidates too
+            stored = stored | {"network": stored["network"] | {"hopeless": np.inf}}
         scores = Classifier(stored, PLACES[detector.name], advisers).scores(detector.describe, domains)
         margins = weigh(detector, scores, self.context.settings)[0]
         passed = margins > recipe["training_threshold"]
