@@ -17,8 +17,8 @@ from scipy.sparse import csr_array
 from benchmarks.speed.timing import CPU
 from fastem import Document, Model, pipeline
 from fastem._kernels.features import Features
-from fastem._kernels.scoring import Rows
-from fastem._kernels.sheet import WORD_ATTRIBUTES, Reader, Sheet
+from fastem._kernels.scoring import Rows, Scores
+from fastem._kernels.sheet import Reader, Sheet
 from fastem._kernels.words import ATTRIBUTES
 from fastem.arrays import Hashes, Ints, Mask, offsets
 from fastem.corpora import Corpus
@@ -31,6 +31,8 @@ from fastem.entities.tags import BEGIN, END, SINGLE
 from fastem.entities.training import member_recipe, train_recogniser
 from fastem.entities.units import Units
 from fastem.events import assembly, detectors, pieces, training
+from fastem.events.dictionary import Candidates
+from fastem.events.screen import Screen
 from fastem.formats.mentions import add_entity
 from fastem.inputs import batches, prepare
 from fastem.learning import one_vs_rest
@@ -48,6 +50,7 @@ STAGES: dict[str, tuple[object, list[str]]] = {
     "Entities": (Recogniser, ["annotate"]),
     "Abbreviations": (pipeline, ["follow_definitions"]),
     "Pieces": (pieces.Pieces, ["__init__"]),
+    "Screen": (Screen, ["scores"]),
     "Tags": (BuiltinAnalyser, ["tag"]),
     "Dependencies": (BuiltinAnalyser, ["parse"]),
     "Graph": (pieces.Pieces, ["graph"]),
@@ -87,19 +90,13 @@ def clock_stages() -> dict[str, float]:
     return seconds
 
 
-def count_look_ups() -> tuple[Counter[tuple[str, int]], Counter[tuple[str, int]]]:
-    """The fewest and the most weight look-ups that each stage can have made, which grow from now on.
-
-    A key is a stage and the bytes of one of its tables. The two counts differ where they hang on what only a
-    kernel sees: how full the parser's beam is, and how often the recogniser's cache of word scores is hit.
-    """
-    fewest, most = Counter[tuple[str, int]](), Counter[tuple[str, int]]()
+def count_look_ups() -> Counter[tuple[str, int]]:
+    """The weight look-ups made from now on. A key is a stage and the bytes of one of its tables."""
+    counts = Counter[tuple[str, int]]()
     stored: dict[object, Tree] = {}
 
-    def note(stage: str, model: Tree, low: int, high: int | None = None) -> None:
-        key = stage, sum(value.nbytes for value in model.values() if isinstance(value, np.ndarray))
-        fewest[key] += int(low)
-        most[key] += int(low if high is None else high)
+    def note(stage: str, model: Tree, count: int) -> None:
+        counts[stage, sum(v.nbytes for v in model.values() if isinstance(v, np.ndarray))] += int(count)
 
     def keep(call: Callable[[], Any], owner: object, own: Tree, *_: object) -> Any:
         stored[owner] = own
@@ -112,40 +109,36 @@ def count_look_ups() -> tuple[Counter[tuple[str, int]], Counter[tuple[str, int]]
         note("Tags", tagger, np.diff(scored[batch.sentences])[sentences].sum() * len(tagger["templates"]))
         return call()
 
-    def parse(call: Callable[[], Any], analyser: BuiltinAnalyser, batch: Batch, sentences: Ints) -> Any:
-        parser, labeller = analyser.stored["parser"], analyser.stored["labeller"]
-        tokens = int(np.diff(batch.sentences)[sentences].sum())
-        one_state = 2 * (tokens - len(sentences)) * len(parser["templates"])
-        note("Dependencies", parser, one_state, one_state * parser["beam"])
+    def attach(call: Callable[[], Any], analyser: BuiltinAnalyser, batch: Batch, *rest: Any) -> None:
+        labeller, tokens = analyser.stored["labeller"], np.diff(batch.sentences)[rest[1]].sum()
+        note("Dependencies", analyser.stored["parser"], call())
         note("Dependencies", labeller, tokens * len(labeller["templates"]))
+
+    def recognise(call: Callable[[], Any], member: Member, *_: object) -> Any:
+        before = member._thread.scorer.look_ups if hasattr(member._thread, "scorer") else 0
+        tags = call()
+        note("Entities", stored[member], member._thread.scorer.look_ups - before)
+        return tags
+
+    def screen(call: Callable[[], Any], own: Screen, _: object, candidates: Candidates) -> Any:
+        note("Screen", stored[own], len(candidates.words) * len(stored[own]["templates"]))
         return call()
 
-    def recognise(call: Callable[[], Any], member: Member, sheet: Sheet, *_: object) -> Any:
-        templates = stored[member]["templates"]
-        uncached = [text for text in templates if not _of_one_word(text)]
-        note(
-            "Entities", stored[member], *(len(Reader(own).matrix(sheet)[1]) for own in (uncached, templates))
-        )
+    def detect(call: Callable[[], Any], own: Classifier, describe: Any, *_: object) -> Any:
+        describe(Features(own._templates, sink := Scores(own._weights, own._network)))
+        for table, count in zip((stored[own].get("network"), stored[own]), sink.look_ups, strict=True):
+            if table:
+                note(DETECTORS[describe.__self__.name], table, count)
         return call()
 
-    def detect(call: Callable[[], Any], classifier: Classifier, describe: Any, *_: object) -> Any:
-        describe(Features(classifier._templates, rows := Rows()))
-        for table in filter(None, (stored[classifier], stored[classifier].get("network"))):
-            note(DETECTORS[describe.__self__.name], table, len(rows.arrays()[1]))
-        return call()
-
-    _wrap(Member, "__init__", keep)
-    _wrap(Classifier, "__init__", keep)
+    for owner in (Member, Screen, Classifier):
+        _wrap(owner, "__init__", keep)
     _wrap(BuiltinAnalyser, "tag", tag)
-    _wrap(BuiltinAnalyser, "parse", parse)
+    _wrap(BuiltinAnalyser, "_attach", attach)
     _wrap(Member, "tag", recognise)
+    _wrap(Screen, "scores", screen)
     _wrap(Classifier, "scores", detect)
-    return fewest, most
-
-
-def _of_one_word(template: str) -> bool:
-    places, names = zip(*(atom.split(".") for atom in template.split("+")), strict=True)
-    return len(set(places)) == 1 and set(names) <= set(WORD_ATTRIBUTES)
+    return counts
 
 
 class Lesson(NamedTuple):
@@ -198,7 +191,10 @@ def collect_lessons() -> dict[str, Lesson]:
 
 def train_crf(train: list[Document], syntax: Model, epochs: int) -> Model:
     unaveraged = RECIPE["crf"]["epochs"] - RECIPE["crf"]["averaged"]
-    recipe = RECIPE | {"crf": RECIPE["crf"] | {"epochs": epochs, "averaged": max(1, epochs - unaveraged)}}
+    recipe = RECIPE | {
+        "tune": False,
+        "crf": RECIPE["crf"] | {"epochs": epochs, "averaged": max(1, epochs - unaveraged)},
+    }
     return Model(syntax.parts | {"entities": train_recogniser([Corpus("", train)], syntax.analyser, recipe)})
 
 

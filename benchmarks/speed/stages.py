@@ -45,30 +45,29 @@ def clocked(documents: list[Document], model: Path | None) -> dict[str, float]:
     return {**seconds, "The rest": whole - sum(seconds.values()), "All": whole}
 
 
-def counted(documents: list[Document], model: Path | None) -> tuple[LookUps, LookUps]:
+def counted(documents: list[Document], model: Path | None) -> LookUps:
     counts = internals.count_look_ups()
     extract(documents, model)
     return counts
 
 
-def limits(stage: str, fewest: LookUps, most: LookUps, tokens: int) -> Iterator[Figure]:
+def limits(stage: str, counts: LookUps, tokens: int) -> Iterator[Figure]:
     """A stage with several tables pays each one's own cost."""
-    if not (keys := [key for key in most if stage in (key[0], "All")]):
-        return
-    reads = [sum(counts[key] for key in keys) / tokens for counts in (fewest, most)]
-    times = [sum(counts[key] * look_up_cost(key[1]) for key in keys) / tokens for counts in (fewest, most)]
-    yield Figure(stage, sum(size for _, size in keys) / 1e6, "table MB")
-    yield Figure(stage, times[1] / reads[1] if reads[1] else 0, "ns a look-up")
-    yield from (cost(stage, *own) for own in zip(reads, ("look-ups, min", "look-ups, max"), strict=True))
-    yield from (Figure(stage, *own) for own in zip(times, ("limit ns, min", "limit ns, max"), strict=True))
+    if keys := [key for key in counts if stage in (key[0], "All")]:
+        reads = sum(counts[key] for key in keys) / tokens
+        limit = sum(counts[key] * look_up_cost(key[1]) for key in keys) / tokens
+        yield Figure(stage, sum(size for _, size in keys) / 1e6, "table MB")
+        yield cost(stage, reads, "look-ups")
+        yield Figure(stage, limit / reads if reads else 0, "ns a look-up")
+        yield Figure(stage, limit, "limit ns")
 
 
 def by_stage(bench: Bench, title: str, documents: list[Document], model: Path | None = None) -> Table:
-    tokens, (fewest, most) = internals.count_tokens(documents), afresh(counted, documents, model)
+    tokens, counts = internals.count_tokens(documents), afresh(counted, documents, model)
     runs, figures = [afresh(clocked, documents, model) for _ in range(bench.rounds)], []
     for stage in runs[0]:
         if taken := median(run[stage] for run in runs):
-            figures += [cost(stage, 1e9 * taken / tokens, UNIT), *limits(stage, fewest, most, tokens)]
+            figures += [cost(stage, 1e9 * taken / tokens, UNIT), *limits(stage, counts, tokens)]
     return Table(f"A token's cost by stage: {title}", figures, UNIT)
 
 

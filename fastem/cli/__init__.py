@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import logging
+import os
 import threading
 from importlib import import_module
 from typing import Any
@@ -56,6 +59,11 @@ class _Commands(Command, click.Group):
         # A program that passes its own arguments goes on afterwards, so its process is not ours to end.
         if not (args or kwargs) and threading.current_thread() is threading.main_thread():
             enforce_ctrl_c()
+            # The kernels multiply no matrices, and BLAS's threads are slow to start.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+            # Few objects are in cycles, so frequent collections, and the one at exit, find little.
+            gc.set_threshold(50_000)
+            atexit.register(gc.freeze)
         return super().__call__(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -23,6 +23,8 @@ def one_line(text: str) -> str:
 
 def expression(target: Entity | Event) -> str:
     """An entity's text, or an event as ``[Modifier] Type:trigger(Role=argument, ...)``."""
+    if isinstance(target, Entity):
+        return one_line(target.text)
     left = MAX_EVENTS
 
     def spell(item: Entity | Event, above: tuple[int, ...]) -> str:

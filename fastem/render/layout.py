@@ -11,18 +11,20 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
 from math import ceil
+from operator import itemgetter
 
 from fastem.document import Entity, Event
-from fastem.render.passages import Passage, span_of
+from fastem.render.passages import Passage, extent_of, span_of
 
 MAX_LEVELS = 40
 """Arcs that would lie higher are counted instead of drawn."""
 LABEL_FONT, ROLE_FONT = 11, 10
 LONGEST_NAME = 32
 """Characters. The whole of a longer name shows on hover."""
-PORT_GAP, LABEL_GAP, CORNER = 8, 2, 5
+PORT_GAP, LABEL_GAP, LEVEL_GAP, CORNER = 8, 2, 14, 5
 
 _WORD = re.compile(r"\S+\s*|\s+")
 _EMS = dict.fromkeys(" fijlrtI-.,", 0.36) | dict.fromkeys("mwMW", 0.95)
@@ -49,7 +51,7 @@ class Arc:
     source: Label
     target: Label
     role: str
-    level: int = 0
+    height: int = 0
     start: int = 0
     """Where it leaves the source."""
     end: int = 0
@@ -110,12 +112,14 @@ def lay_out(passage: Passage) -> Layout:
     return Layout(cells, len(arguments) - len(drawn))
 
 
+@lru_cache(maxsize=1024)
 def text_width(text: str, size: int) -> int:
     """Enough for the text in the usual sans-serif fonts."""
     ems = (_EMS.get(c) or (1.05 if c > "\u052f" else 0.74 if c.isupper() else 0.58) for c in text)
     return ceil(size * sum(ems))
 
 
+@lru_cache(maxsize=1024)
 def _name(name: str) -> str:
     name = name.replace("_", " ")
     return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
@@ -127,15 +131,19 @@ def _fragments(item: Entity | Event) -> tuple[tuple[int, int], ...]:
 
 
 def _cells(passage: Passage) -> list[Cell]:
-    """A cell for each run of overlapping spans, and one for each word between them."""
+    """A cell for each run of overlapping spans, and one for each word between them that an arc may cross."""
     items: list[Entity | Event] = [*passage.entities, *passage.events]
-    marked = sorted(((*part, item) for item in items for part in _fragments(item)), key=lambda m: m[:2])
+    marked = sorted([(*part, item) for item in items for part in _fragments(item)], key=itemgetter(0, 1))
     cells: list[Cell] = []
     done, offset = passage.start, passage.start
+    reaches = sorted(map(extent_of, passage.events))
+    firsts, lasts = [first for first, _ in reaches], [0, *accumulate([last for _, last in reaches], max)]
 
     def words(end: int) -> list[Cell]:
-        found = _WORD.finditer(passage.text, done - offset, end - offset)
-        return [Cell(offset + word.start(), offset + word.end()) for word in found]
+        sizes = list(map(len, _WORD.findall(passage.text, done - offset, end - offset)))
+        if len(sizes) > 3 and lasts[bisect_right(firsts, done)] <= done:
+            sizes[1:-1] = [sum(sizes[1:-1])]
+        return list(starmap(Cell, pairwise(accumulate(sizes, initial=done))))
 
     for start, end, item in marked:
         if not cells or (start >= done and start > cells[-1].start):
@@ -148,14 +156,14 @@ def _cells(passage: Passage) -> list[Cell]:
 def _labels(passage: Passage, cells: list[Cell]) -> dict[int, Label]:
     """Each annotation's label, by its identity. Further events of one type on one trigger get a number."""
     items: list[Entity | Event] = [*passage.entities, *passage.events]
-    items.sort(key=lambda item: (min(_fragments(item)), isinstance(item, Event), item.type))
+    placed = [(min(_fragments(item)), isinstance(item, Event), item.type, item) for item in items]
     starts = [cell.start for cell in cells]
     labels: dict[int, Label] = {}
     previous, number = None, 1
-    for place, item in enumerate(items):
-        key = (_fragments(item), item.type) if isinstance(item, Event) else None
+    for place, (first, is_event, _, item) in enumerate(sorted(placed, key=itemgetter(0, 1, 2))):
+        key = (_fragments(item), item.type) if is_event else None
         previous, number = key, number + 1 if key and key == previous else 1
-        cell = bisect_right(starts, min(_fragments(item))[0]) - 1
+        cell = bisect_right(starts, first[0]) - 1
         label = labels[id(item)] = Label(item, _name(item.type) if number == 1 else str(number), cell, place)
         cells[cell].labels.append(label)
     return labels
@@ -172,13 +180,13 @@ def _assign_levels(arcs: list[Arc], cells: list[Cell]) -> list[Arc]:
             first, last = labels[0].place - 1, labels[-1].place + 1
         return ((1 << (last - first)) - 1) << (first + 1)
 
-    taken = [0] * MAX_LEVELS
+    taken = [0] * min(len(arcs), MAX_LEVELS)
     drawn = []
     for arc in sorted(arcs, key=lambda arc: abs(arc.source.place - arc.target.place)):
         needed = gaps(arc)
-        above = next((level + 1 for level in reversed(range(MAX_LEVELS)) if taken[level] & needed), 0)
+        above = next((level + 1 for level in reversed(range(len(taken))) if taken[level] & needed), 0)
         if above < MAX_LEVELS:
-            arc.level = above
+            arc.height = LEVEL_GAP * (above + 1)
             taken[above] |= needed
             drawn.append(arc)
     return drawn
@@ -212,6 +220,8 @@ def _place(cell: Cell) -> None:
 
 def _ports(label: Label) -> list[tuple[Arc, bool]]:
     """The arcs at a label, and whether each arrives, from left to right in an order that crosses none."""
+    if not label.arcs:
+        return []
     ends = [(arc, False) for arc in label.arcs if arc.source is label]
     ends += [(arc, True) for arc in label.arcs if arc.target is label]
 
@@ -219,6 +229,6 @@ def _ports(label: Label) -> list[tuple[Arc, bool]]:
         arc, arrives = end
         if arc.source is arc.target:
             return 1, arrives
-        return (0, arc.level) if arc.rightwards == arrives else (2, -arc.level)
+        return (0, arc.height) if arc.rightwards == arrives else (2, -arc.height)
 
     return sorted(ends, key=order)

@@ -55,5 +55,5 @@ def _document(document: Document, limit: int | None = None) -> Iterator[str]:
         if limit is not None and passage.start > limit:
             yield '<div class="fe-warning">For the rest: fastem.write([doc], "doc.html")</div>'
             break
-        yield from picture(passage)
+        yield "".join(picture(passage))
     yield "</section>\n"

@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 
 from fastem.document import Document, Entity, Event, Trigger
 
-_SPACE = re.compile(r"\s+")
+_GAP = re.compile(r"""[.!?)\]"'”’]\s+|\n\s*""")
+"""The end of some white space at which a sentence may end."""
 _STOP = re.compile(r"""[.!?][)\]"'”’]*$""")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z]|al|ca|cf|e\.g|i\.e|[Ff]igs?|[Rr]efs?|[Nn]o|sp|vs)\.$")
 _NEAR = 8
@@ -34,6 +35,15 @@ class Passage:
 
 def span_of(item: Entity | Event) -> Entity | Trigger:
     return item.trigger if isinstance(item, Event) else item
+
+
+def extent_of(event: Event) -> tuple[int, int]:
+    """From the start of the first to the end of the last of an event's trigger and arguments."""
+    start, end = event.trigger.start, max(event.trigger.end, event.trigger.start + 1)
+    for argument in event.arguments:
+        span = span_of(argument.target)
+        start, end = min(start, span.start), max(end, span.end, span.start + 1)
+    return start, end
 
 
 def passages(document: Document, starts: Sequence[int] | None = None) -> list[Passage]:
@@ -62,17 +72,16 @@ def passage_starts(*versions: Document) -> list[int]:
 
 def _extents(document: Document) -> Iterator[tuple[int, int]]:
     yield from ((entity.start, entity.end) for entity in document.entities)
-    for event in document.events:
-        spans = [event.trigger, *(span_of(argument.target) for argument in event.arguments)]
-        yield min(span.start for span in spans), max(max(span.end, span.start + 1) for span in spans)
+    yield from map(extent_of, document.events)
 
 
 def _sentence_starts(text: str) -> Iterator[int]:
-    for space in _SPACE.finditer(text):
-        start, end = space.span()
+    end = 0
+    for gap in _GAP.finditer(text):
+        start, end = end + len(text[end : gap.end()].rstrip()), gap.end()
         if start == 0 or end == len(text):
             continue
-        before, breaks = max(start - _NEAR, 0), space[0].count("\n")
+        before, breaks = max(start - _NEAR, 0), text.count("\n", start, end)
         if breaks > 1 or _STOP.search(text, before, start) or (breaks and not _is_wrapped(text, start, end)):
             word = text[end : end + _NEAR].split()[0]
             # "p53" and "c-Jun" can open a sentence, but "coli" cannot.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from importlib.resources import files
 from itertools import pairwise
@@ -15,7 +15,7 @@ from fastem.render.expressions import expression
 from fastem.render.layout import Arc, Cell, Label, lay_out
 from fastem.render.passages import Passage
 
-LABEL_HEIGHT, FIRST_LEVEL, LEVEL_GAP = 19, 14, 14
+LABEL_HEIGHT = 19
 GROUPS = 48
 """Classes that tie an event's label to its arcs, for hovering. A passage with more events reuses them."""
 
@@ -33,6 +33,7 @@ _HUES = {
 }
 """The commonest types, kept apart by hand. Any other takes its hue from its name."""
 _SPACES = re.compile(r"\s+")
+_SPECIAL = re.compile(r"""[&<>"']|  """)
 _STYLED_MODIFIERS = ("Negation", "Speculation")
 
 
@@ -53,7 +54,11 @@ def picture(passage: Passage, flags: Mapping[int, str] | None = None) -> Iterato
     for number, cell in enumerate(layout.cells):
         word.append(painter.cell(cell, number))
         # Cells with no space between them wrap together, so that no line starts with a comma.
-        if cell is layout.cells[-1] or painter.slice(cell.start, cell.end)[-1:].isspace() or len(word) > 16:
+        if (
+            cell is layout.cells[-1]
+            or passage.text[cell.start - passage.start : cell.end - passage.start][-1:].isspace()
+            or len(word) > 16
+        ):
             yield word[0] if len(word) == 1 else f'<span class="fe-word">{"".join(word)}</span>'
             word = []
     if layout.undrawn:
@@ -61,6 +66,7 @@ def picture(passage: Passage, flags: Mapping[int, str] | None = None) -> Iterato
     yield "</div>"
 
 
+@lru_cache(maxsize=1024)
 def hue(name: str) -> int:
     return _HUES.get(name) or zlib.crc32(name.encode(errors="replace")) % 360
 
@@ -69,31 +75,39 @@ def _text(text: str) -> str:
     return escape(text.replace("\0", "\ufffd"))
 
 
-def _x(pixels: int) -> str:
-    """A place in a cell, counted from its middle."""
-    return f"calc(50% + {pixels}px)"
-
-
-def _height(arc: Arc) -> int:
-    return FIRST_LEVEL + LEVEL_GAP * arc.level
+_name = lru_cache(maxsize=1024)(_text)
+"""The same, for the few strings that recur."""
 
 
 class _Painter:
+    """Places in a cell count from its middle."""
+
     def __init__(self, passage: Passage, flags: Mapping[int, str]) -> None:
         self._passage, self._flags = passage, flags
-        self._groups = {id(event): f" fe-{n % GROUPS}" for n, event in enumerate(passage.events)}
+        self._plain = passage.text.isprintable() and not _SPECIAL.search(passage.text)
+        self._classes = {
+            id(event): f" fe-{n % GROUPS}"
+            + "".join([f" fe-{name.lower()}" for name in _STYLED_MODIFIERS if name in event.modifiers])
+            for n, event in enumerate(passage.events)
+        }
+        self._crossings: dict[Arc, str] = {}
 
-    def slice(self, start: int, end: int) -> str:
-        """Some of the text, with no line break, which would part a word from its labels."""
-        return _SPACES.sub(" ", self._passage.text[start - self._passage.start : end - self._passage.start])
+    def _slice(self, start: int, end: int) -> str:
+        """Some of the text as HTML, with no line break, which would part a word from its labels."""
+        text = self._passage.text[start - self._passage.start : end - self._passage.start]
+        return text if self._plain else _text(_SPACES.sub(" ", text))
 
     def cell(self, cell: Cell, number: int) -> str:
-        text = self._marked(cell) if cell.marked else _text(self.slice(cell.start, cell.end))
+        text = self._marked(cell) if cell.marked else self._slice(cell.start, cell.end)
         if not cell.labels and not cell.arcs:
             return text
-        height = LABEL_HEIGHT + max((_height(arc) + 7 for arc in cell.arcs), default=0)
-        size = f"height:{height}px" + (f";min-width:{cell.width}px" if cell.width else "")
-        over = "".join([*(self._arc(arc, number) for arc in cell.arcs), *map(self._label, cell.labels)])
+        height, over = 0, ""
+        for arc in cell.arcs:
+            height = max(height, arc.height + 7)
+            over += (not cell.labels and self._crossings.get(arc)) or self._arc(arc, number)
+        for label in cell.labels:
+            over += self._label(label)
+        size = f"height:{LABEL_HEIGHT + height}px{f';min-width:{cell.width}px' if cell.width else ''}"
         kind = "fe-cell fe-span" if cell.marked else "fe-cell"
         return f'<span class="{kind}"><span class="fe-over" style="{size}">{over}</span>{text}</span>'
 
@@ -101,48 +115,49 @@ class _Painter:
         """The text, each part in the colour of the span that starts last among those that cover it."""
         waiting, parts = cell.marked[::-1], []
         begun: list[tuple[int, int, Entity | Event]] = []
-        for start, end in pairwise(sorted({edge for span in cell.marked for edge in span[:2]})):
+        edges = (
+            waiting[0][:2] if len(waiting) == 1 else sorted({edge for span in waiting for edge in span[:2]})
+        )
+        for start, end in pairwise(edges if cell.start < cell.end else ()):
             while waiting and waiting[-1][0] <= start:
                 begun.append(waiting.pop())
             while begun[-1][1] < end:
                 begun.pop()
-            parts.append(f'<mark style="--h:{hue(begun[-1][2].type)}">{_text(self.slice(start, end))}</mark>')
+            parts.append(f'<mark style="--h:{hue(begun[-1][2].type)}">{self._slice(start, end)}</mark>')
         return "".join(parts)
-
-    def _classes(self, item: Entity | Event) -> str:
-        if isinstance(item, Entity):
-            return " fe-entity"
-        modifiers = (f" fe-{name.lower()}" for name in _STYLED_MODIFIERS if name in item.modifiers)
-        return self._groups[id(item)] + "".join(modifiers)
 
     def _label(self, label: Label) -> str:
         item, flag = label.item, self._flags.get(id(label.item))
-        lines = [f"{item.id} {item.type}", expression(item)]
+        title = f"{item.id} {item.type}\n{expression(item)}"
         if item.score is not None:
-            lines.append(f"score {item.score:.2f}")
-        title = _text("\n".join([flag, *lines] if flag else lines))
+            title += f"\nscore {item.score:.2f}"
+        classes = self._classes.get(id(item), " fe-entity")
+        if flag:
+            title, classes = f"{flag}\n{title}", f"{classes} fe-flagged"
         return (
-            f'<b class="fe-label{self._classes(item)}{" fe-flagged" if flag else ""}" '
-            f'data-id="{_text(item.id)}" title="{title}" '
-            f'style="--h:{hue(item.type)};left:{_x(label.left)};width:{label.width}px">{_text(label.text)}</b>'
+            f'<b class="fe-label{classes}" data-id="{_name(item.id)}" title="{_text(title)}" style="--h:'
+            f'{hue(item.type)};left:calc(50% + {label.left}px);width:{label.width}px">{_name(label.text)}</b>'
         )
 
     def _arc(self, arc: Arc, cell: int) -> str:
         """The piece of an arc that lies over one cell."""
-        ends = [(arc.source.cell, arc.start), (arc.target.cell, arc.end)]
+        ends = (arc.source.cell, arc.start), (arc.target.cell, arc.end)
         (first, left), (last, right) = ends if arc.rightwards else ends[::-1]
-        classes, colour = self._classes(arc.source.item), f"--h:{hue(arc.source.item.type)}"
-        shape, style = "fe-arc", f"{colour};height:{_height(arc)}px"
+        classes, colour = self._classes[id(arc.source.item)], f"--h:{hue(arc.source.item.type)}"
+        height = arc.height
+        shape, style = "fe-arc", f"{colour};height:{height}px"
         if cell == first:
-            shape, style = f"{shape} fe-left", f"{style};left:{_x(left - 1)}"
+            shape, style = f"{shape} fe-left", f"{style};left:calc(50% + {left - 1}px)"
         if cell == last:
-            shape, style = f"{shape} fe-right", f"{style};right:{_x(-right - 1)}"
+            shape, style = f"{shape} fe-right", f"{style};right:calc(50% + {-right - 1}px)"
         piece = f'<i class="{shape}{classes}" style="{style}"></i>'
+        if first < cell < last:
+            self._crossings[arc] = piece
         if cell != arc.target.cell:
             return piece
         edge, width = arc.role_box
-        box = f"left:{_x(edge)};width:{width}px;bottom:{LABEL_HEIGHT + _height(arc) - 7}px"
+        box = f"left:calc(50% + {edge}px);width:{width}px;bottom:{LABEL_HEIGHT + height - 7}px"
         return (
-            f'{piece}<i class="fe-arrow{classes}" style="{colour};left:{_x(arc.end - 4)}"></i>'
-            f'<i class="fe-role{classes}" style="{colour};{box}">{_text(arc.role)}</i>'
+            f'{piece}<i class="fe-arrow{classes}" style="{colour};left:calc(50% + {arc.end - 4}px)"></i>'
+            f'<i class="fe-role{classes}" style="{colour};{box}">{_name(arc.role)}</i>'
         )

@@ -75,7 +75,7 @@ def test_labels_stay_in_their_cell_and_apart(document):
     for passage in passages(document):
         for number, cell in enumerate(layout.lay_out(passage).cells):
             boxes = [(-1, label.left, label.width) for label in cell.labels]
-            boxes += [(arc.level, *arc.role_box) for arc in cell.arcs if arc.target.cell == number]
+            boxes += [(arc.height, *arc.role_box) for arc in cell.arcs if arc.target.cell == number]
             assert all(-cell.width / 2 <= left <= cell.width / 2 - width for _, left, width in boxes)
             for (level, left, width), (other, after, _) in combinations(sorted(boxes), 2):
                 assert level != other or left + width <= after

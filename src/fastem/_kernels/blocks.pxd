@@ -16,7 +16,7 @@ cdef class Blocks:
     cdef vector[void*] readers  # for each of `places`, the templates that depend on its word alone
     cdef vector[int32_t] places
 
-    cdef void add(self, Reader reader, View* view, int16_t* sums) noexcept nogil
+    cdef size_t add(self, Reader reader, View* view, int16_t* sums) noexcept nogil
 
 
 cdef class Scorer:
@@ -29,6 +29,7 @@ cdef class Scorer:
     cdef int32_t used, width  # the lanes taken in `cache`, and those of one entry
     cdef vector[int16_t] sums
     cdef View view
+    cdef readonly Py_ssize_t look_ups
 
     cdef int32_t sum_word(self, int32_t row, size_t i) noexcept nogil
     cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil

@@ -131,7 +131,8 @@ cdef class Blocks:
                 self.places.push_back(place)
         self.rest = Reader(rest)
 
-    cdef void add(self, Reader reader, View* view, int16_t* sums) noexcept nogil:
+    cdef size_t add(self, Reader reader, View* view, int16_t* sums) noexcept nogil:
+        """Add the weights of a reader's features, and return their number."""
         cdef hash_t[MAX_FEATURES] features
         cdef uint32_t[MAX_FEATURES] starts, ends
         cdef const uint32_t* records = &self.records[0] if self.records.shape[0] else NULL
@@ -160,6 +161,7 @@ cdef class Blocks:
                         for block in range(size - 1):
                             add_block(record[2 + block], out + 4 * gaps[block])
                 record += record_size(header)
+        return count
 
 
 @cython.final
@@ -194,7 +196,7 @@ cdef class Scorer:
         self.entries[self.numbers[row] * self.blocks.places.size() + i] = entry
         self.view.places[self.blocks.places[i]] = &self.sheet.words[row, 0]
         memset(&self.cache[entry], 0, self.width * sizeof(int16_t))
-        self.blocks.add(<Reader>self.blocks.readers[i], &self.view, &self.cache[entry])
+        self.look_ups += self.blocks.add(<Reader>self.blocks.readers[i], &self.view, &self.cache[entry])
         return entry
 
     cdef const int16_t* score_words(self, int32_t sentence, int32_t unit) noexcept nogil:
@@ -225,5 +227,5 @@ cdef class Scorer:
     cdef const int16_t* score_rest(self) noexcept nogil:
         """The same scores, completed by the other templates."""
         self.sheet.point(&self.view)
-        self.blocks.add(self.blocks.rest, &self.view, self.sums.data())
+        self.look_ups += self.blocks.add(self.blocks.rest, &self.view, self.sums.data())
         return self.sums.data()
