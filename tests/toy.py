@@ -73,6 +73,19 @@ def nothing(w):
     )
 
 
+def sometimes(verb, share):
+    """A pattern that is an event only so often."""
+
+    def pattern(w):
+        theme = w.entity()
+        w.say(" was ")
+        trigger = w.say(verb)
+        if w.random.random() < share:
+            w.event("Gene_expression", trigger, Theme=theme)
+
+    return pattern
+
+
 def corpus(name, size, scope=None, patterns=(regulation, binding, methylation, nothing)):
     """Documents of four sentences, annotated only for the event types in ``scope``."""
     documents = []

@@ -146,5 +146,5 @@ def test_a_wrong_call_is_explained(arguments, cause):
 def test_the_ge11_floors_hold(data):
     devel = data / "events/GE11/devel"
     predicted = list(fastem.train(data / "events/GE11/train").pipe(fastem.read(devel)))
-    assert fastem.evaluate(devel, predicted, "ge-task1").total.f1 > 54.5
-    assert fastem.evaluate(devel, predicted, "full").total.f1 > 49
+    assert fastem.evaluate(devel, predicted, "ge-task1").total.f1 > 58
+    assert fastem.evaluate(devel, predicted, "full").total.f1 > 55

@@ -17,20 +17,9 @@ from fastem.learning.calibration import calibrated, fit_curve
 from fastem.learning.folds import deal
 from fastem.recipes import read_recipe
 from tests import toy
+from tests.stored.output import STORED
 
-
-def sometimes(verb, share):
-    def pattern(w):
-        theme = w.entity()
-        w.say(" was ")
-        trigger = w.say(verb)
-        if w.random.random() < share:
-            w.event("Gene_expression", trigger, Theme=theme)
-
-    return pattern
-
-
-NOISY = (toy.binding, sometimes("detected", 0.65), sometimes("seen", 0.12))
+NOISY = (toy.binding, toy.sometimes("detected", 0.65), toy.sometimes("seen", 0.12))
 
 
 @pytest.fixture(scope="module")
@@ -143,3 +132,42 @@ def test_folds_hold_each_document_once_and_part_no_article(seed):
     assert (folds.sum(axis=0) == 1).all()
     pairs = set(zip(np.ravel(numbers), folds.argmax(axis=0).ravel(), strict=True))
     assert len(pairs) == len(set(np.ravel(numbers)))
+
+
+def test_the_accurate_preset_hears_a_second_parse():
+    corpus = toy.corpus("a", 40)
+    fast, accurate = (
+        fastem.train(corpus, ner=False, preset=name, tune=False) for name in ("fast", "accurate")
+    )
+    gold = toy.corpus("unseen", 20)
+    assert fastem.evaluate(gold, accurate.pipe(gold)).total.f1 == 100
+    text = "MEK1 but not JAK2, a kinase found in most tissues, binds weakly to CD40 and TRAF2."
+    text += " Loss of IL-4 in turn inhibits both growth and phosphorylation of STAT1 by Smad3 binding."
+    scores = [
+        [e.score for e in model(text, toy.given(text, *toy.PROTEINS)).events] for model in (fast, accurate)
+    ]
+    assert scores[0] != scores[1]
+    with pytest.raises(fastem.FastemError, match="backward parser"):
+        fastem.train(corpus, preset="accurate", syntax=STORED / "format-1" / "syntax")
+    with pytest.raises(fastem.FastemError, match="fast, accurate"):
+        fastem.train(corpus, preset="best")
+
+
+def test_doubt_about_an_entity_lowers_its_events(noisy):
+    def scores(belief):
+        entities = [fastem.Entity("T1", "Protein", 0, 4, "MEK1", score=belief), (14, 18, "Protein")]
+        return [event.score for event in noisy("MEK1 binds to JAK2.", entities).events]
+
+    assert scores(0.5) == [pytest.approx(scores(None)[0] / 2, abs=1e-4)]
+    assert scores(0.05) == []
+
+
+def test_a_sentence_that_fails_the_screen_is_not_parsed(monkeypatch):
+    model = fastem.train(toy.corpus("many", 400), ner=False)
+    parsed, parse = [], model.analyser.parse
+    monkeypatch.setattr(
+        model.analyser, "parse", lambda *args: parsed.append(args[1].tolist()) or parse(*args)
+    )
+    text = "We purified p53 on a resin that binds water. MEK1 binds to JAK2."
+    assert len(model(text, toy.given(text, *toy.PROTEINS)).events) == 1
+    assert parsed == [[1]]

@@ -5,7 +5,16 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from fastem._kernels.features import Features
-from fastem._kernels.scoring import Rows, Scores, Weights, pack_weights
+from fastem._kernels.scoring import (
+    NETWORK_LANES,
+    Network,
+    Rows,
+    Scores,
+    Weights,
+    network_slots,
+    pack_network,
+    pack_weights,
+)
 from fastem._kernels.templates import Templates
 from fastem.corpora import Config, Corpus
 from fastem.events.detectors import PLACES, TriggerDetector
@@ -77,3 +86,23 @@ def test_inconsistent_weights_are_refused():
     for arguments in [(buckets, entries, 3), (buckets, entries[:1], 4), (buckets[:-1], entries, 4)]:
         with pytest.raises(ValueError, match="inconsistent"):
             Weights(*arguments, step)
+
+
+@given(seed=st.integers(0, 1000), classes=st.integers(2, 70))
+def test_a_network_scores_as_its_matrices_do(detector, seed, classes):
+    groups = [["word.stem", "word.stem+word.window"], ["word.grams", "nearest.labels"]]
+    matrix, features = matrix_of(detector, groups)
+    random = np.random.default_rng(seed)
+    rows, step = pack_network(features, random.normal(size=(len(features), NETWORK_LANES)), 18)
+    outputs = random.normal(size=(NETWORK_LANES, classes)).astype(np.float32)
+    own = rows[network_slots(features, 18)]
+    hidden = np.maximum(matrix @ (own * step * (own[:, :1] == (features[:, None] >> 32).astype(np.int8))), 0)
+    hidden[:, 0] = 1
+    expected = hidden @ outputs
+    lead = expected[:, :1] - expected[:, 1:].max(axis=1, keepdims=True)
+    expected = (expected - expected[:, :1] + lead / 2) * np.where(lead > 1, 3, 1)
+
+    buckets, entries, unit = pack_weights(features[:0], np.zeros(0, np.int32), np.zeros(0, np.float32))
+    sink = Scores(Weights(buckets, entries, classes, unit), Network(rows, outputs, step, hopeless=1))
+    detector.describe(Features(Templates(groups, PLACES["trigger"]), sink))
+    assert np.allclose(sink.matrix(), expected, atol=1e-3)

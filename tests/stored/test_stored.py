@@ -8,12 +8,13 @@ import fastem
 from tests.stored.output import KINDS, STORED, output
 
 
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("version", sorted(path.name for path in STORED.glob("format-*")))
-def test_a_stored_model_gives_its_output(version, kind):
-    folder = STORED / version / kind
+@pytest.mark.parametrize(
+    "name", sorted(p.parent.relative_to(STORED).as_posix() for p in STORED.glob("*/*/*.json"))
+)
+def test_a_stored_model_gives_its_output(name):
+    folder = STORED / name
     expected = [json.loads(line) for line in folder.with_suffix(".jsonl").read_text().splitlines()]
-    assert version == f"format-{json.loads((folder / 'manifest.json').read_bytes())['format']}"
+    assert folder.parent.name == f"format-{json.loads((folder / 'manifest.json').read_bytes())['format']}"
     assert output(fastem.load(folder)) == expected
 
 

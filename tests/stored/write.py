@@ -7,9 +7,13 @@ import json
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 import fastem
 from fastem import storage
 from fastem.corpora import Corpus
+from fastem.events.model import with_settings
+from fastem.events.ranker import fit_ranker
 from fastem.recipes import read_recipe
 from fastem.syntax.phrase_trees import read_chunks
 from fastem.syntax.training import train_analyser, train_chunker
@@ -60,6 +64,18 @@ def models():
     ]
     for method in METHODS:
         yield method, fastem.train(corpora, method, syntax=plain, ner=False)
+    patterns = (
+        toy.regulation,
+        toy.binding,
+        toy.methylation,
+        *(toy.sometimes(v, 0.4) for v in ("seen", "found")),
+    )
+    tuned = fastem.train(toy.corpus("noisy", 100, patterns=patterns), syntax=plain, preset="accurate")
+    # No ranker beats the plain margin on so simple a corpus, so this one learns from made-up evidence.
+    evidence = 2 * np.random.RandomState(0).randn(2000, 15).astype(np.float32)
+    ranker = fit_ranker(evidence, evidence.sum(axis=1) > 0, read_recipe("fastem.events")["tuning"]["ranker"])
+    events = with_settings(tuned.parts["events"], ranker=ranker | {"threshold": -1.0})
+    yield "tuned", fastem.Model(tuned.parts | {"events": events})
     yield "crf", fastem.train_ner(samples.corpus("train", 6), syntax=plain)
     yield "ensemble", fastem.train_ner(samples.corpus("train", 6), ensemble=True, syntax=syntax)
     yield "lexicon", plain.using(lexicon=[(name, "Protein", f"toy:{name}") for name in toy.PROTEINS])

@@ -146,3 +146,27 @@ def test_a_spacy_pipeline_that_is_missing_or_cannot_parse_is_named(tmp_path):
     for name, cause in [("no_such_pipeline", "cannot find"), (tmp_path / "blank", "no dependency parser")]:
         with pytest.raises(fastem.FastemError, match=cause):
             fastem.train(toy.corpus("train", 2), syntax=f"spacy:{name}")
+
+
+@given(
+    st.lists(
+        st.sampled_from("the of binds , and p53 kinase to in which ( ) active".split()),
+        min_size=1,
+        max_size=90,
+    )
+)
+def test_remembered_sums_do_not_change_a_parse(bundled, words):
+    """A parser keeps its sums from one sentence to the next, and a new one starts with none."""
+    sentences = [words, words[::-1], words[1:] + words[:1]]
+    together = Batch.from_words(sentences)
+    heads = bundled.analyser.parse(together, together.every_sentence).heads
+    for number, sentence in enumerate(sentences):
+        alone, first = Batch.from_words([sentence]), together.sentences[number]
+        own = bundled.analyser.parse(alone, alone.every_sentence).heads
+        assert np.where(own < 0, -1, own + first).tolist() == heads[first : first + len(own)].tolist()
+
+
+def test_the_backward_parser_learns_the_same_trees(tmp_path):
+    (tmp_path / "train.conllu").write_text(treebank(80, 1))
+    analyser = fastem.train_syntax(tmp_path / "train.conllu").analyser.backward
+    assert score(analyser, list(read_treebank(tmp_path / "train.conllu")))["las"] == 100

@@ -19,8 +19,8 @@ from fastem._kernels.sheet cimport MAX_FEATURES, PLACE_COUNT
 from fastem._kernels.sheet import PLACES, WORD_ATTRIBUTES
 
 MAX_LANES = 4096
-MAX_WORDS = 1 << 17
-MAX_CACHE = 48 << 20  # bytes
+MAX_WORDS = 1 << 15
+MAX_CACHE = 28 << 20  # bytes
 
 
 def pack_blocks(features, numbers, weights):
