@@ -8,6 +8,7 @@ from functools import partial
 from math import inf
 
 import click
+import numpy as np
 
 import fastem
 from benchmarks.common import PAPER, events, held_out, scores, show
@@ -27,6 +28,12 @@ from fastem.workers import in_processes
 
 def without_equivalences(corpus: Corpus) -> Corpus:
     return replace(corpus, documents=[replace(document, equivalences=[]) for document in corpus.documents])
+
+
+def recall_at(precision: float, report: Report) -> float:
+    """The most events that a cut on the score can keep at this precision, in percent."""
+    found = np.cumsum([right for _, right in sorted(report.scored, key=lambda pair: -pair[0])])
+    return float(100 * found[found >= precision * np.arange(1, len(found) + 1)].max() / report.events.gold)
 
 
 @click.command(cls=Command)
@@ -68,9 +75,11 @@ def main(workers: int) -> None:
     recipe["settings"] |= full["presets"]["accurate"]
     measure("+ second parse: accurate")
 
-    rows: list[list[object]] = [["", "Recall", "Precision", "F", "Gain", "p", "p against the first"]]
+    rows: list[list[object]] = [
+        ["", "Recall", "Precision", "F", "Recall at 80", "Gain", "p", "p against the first"]
+    ]
     for (name, report), before in zip(reports.items(), [None, *reports.values()], strict=False):
-        row: list[object] = [name, *scores(report.total), "", "", ""]
+        row: list[object] = [name, *scores(report.total), recall_at(0.8, report), "", "", ""]
         if before is not None:
             step, whole = (randomisation_test(report, other) for other in (before, reports["SVMs alone"]))
             row[-3:] = [step.difference, f"{step.p_value:.4f}", f"{whole.p_value:.4f}"]

@@ -93,6 +93,7 @@ class Tuner:
         counts = _judge(trials, margins, threshold, thresholds["hedge"])[0]
         modifiers = frozenset(modifier for event in gold for modifier in event.modifiers)
         report = Report("full", False, {str(i): rows for i, rows in enumerate(counts)}, [], modifiers)
+        report.scored = [(verdict.score, verdict.right) for verdict in verdicts if verdict.kind == "event"]
         estimate = {name: round(getattr(report.total, name), 1) for name in ("recall", "precision", "f1")}
         return part | {"estimate": estimate | {"documents": len(counts)}}, report
 

@@ -40,4 +40,4 @@ def fit_network(matrix: csr_array, features: Hashes, used: Mask, positive: Mask,
     inputs, outputs = fit_layers(matrix[:, kept], used, positive, recipe)
     rows, step = pack_network(features[kept], inputs, bits)
     outputs = np.ascontiguousarray(outputs.T * recipe["weight"])
-    return {"rows": rows, "step": step, "outputs": outputs, "hopeless": recipe["hopeless"]}
+    return {"rows": rows, "step": step, "outputs": outputs}

@@ -42,5 +42,6 @@ def fit(rows: Rows, used: Mask, positive: Mask, recipe: Tree, workers: int) -> T
     buckets, entries, step = pack_weights(features[np.concatenate(columns)], classes, np.concatenate(values))
     stored = {"buckets": buckets, "entries": entries, "step": step}
     if recipe["network"] and len(features) and len(problems) > 1:
-        stored["network"] = fit_network(matrix, features, used, positive, recipe["network"])
+        network = fit_network(matrix, features, used, positive, recipe["network"])
+        stored["network"] = network | {"hopeless": recipe["hopeless"]}
     return stored
