@@ -60,7 +60,7 @@ def main(workers: int) -> None:
         tried = [
             (with_settings(part, **recipe["settings"]), fold) for part, fold in zip(parts, folds, strict=True)
         ]
-        reports[name] = Tuner(tried, corpora, setup).tune(parts[0])[1]
+        reports[name] = Tuner(tried, corpora, setup).tune().report
 
     measure("SVMs alone", [list(map(without_equivalences, fold.rest)) for fold in folds])
     recipe["settings"]["merge_aliases"] = True
@@ -72,8 +72,6 @@ def main(workers: int) -> None:
     recipe["tuning"] = full["tuning"]
     recipe["settings"] |= full["settings"]
     measure("+ screen and narrow beam: the default")
-    recipe["settings"] |= full["presets"]["accurate"]
-    measure("+ second parse: accurate")
 
     rows: list[list[object]] = [
         ["", "Recall", "Precision", "F", "Recall at 80", "Gain", "p", "p against the first"]

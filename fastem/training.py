@@ -45,7 +45,6 @@ def train(
     triggers: Words | None = None,
     cues: Words | None = None,
     ner: bool | Place | Model = True,
-    preset: str = "fast",
     tune: bool = True,
     workers: int = 1,
     encoding: str = "utf-8",
@@ -56,7 +55,6 @@ def train(
     files of PMIDs, whose articles are left out. ``triggers`` and ``cues`` are further trigger candidates and
     hedge cues: a word list's path, or words mapped to classes. The model also learns to find its entities,
     unless ``ner`` is ``False`` or a model whose recogniser to take.
-    The ``accurate`` preset parses each sentence twice.
     ``tune`` also trains on folds, which set its thresholds, calibrate its scores and estimate its accuracy.
     The result is the same for any ``workers``.
     """
@@ -65,7 +63,7 @@ def train(
     rules, analyser = load_config(config), choose_analyser(syntax)
     setup = Setup(
         analyser.stored,
-        _recipe(preset, analyser),
+        read_recipe("fastem.events"),
         rules,
         1 if tune else workers,  # or whole models are trained side by side
         _words(triggers, encoding),
@@ -73,28 +71,18 @@ def train(
     )
     loaded = _load(corpora, rules, exclude, encoding)
     folds = choose_folds(loaded, setup.recipe["tuning"]) if tune else []
-    jobs = [partial(train_events, own, method, setup) for own in (loaded, *(fold.rest for fold in folds))]
+    jobs = [partial(train_events, own, method, setup) for own in (*(fold.rest for fold in folds), loaded)]
     if ner is True and any(e.given for corpus in loaded for d in corpus.documents for e in d.entities):
-        jobs.insert(1, partial(_entities, loaded, analyser.stored, rules, "multiple", False, setup.workers))
-    results = in_processes(jobs, min(workers, len(jobs)) if tune else 1)
-    events, *others = track(results, "Models", len(jobs))
-    parts = {"syntax": analyser.stored} | ({"entities": others.pop(0)} if len(others) > len(folds) else {})
-    tried = list(zip(others, folds, strict=True))
-    parts["events"] = Tuner(tried, loaded, setup).tune(events)[0] if folds else events
+        jobs.append(partial(_entities, loaded, analyser.stored, rules, "multiple", False, setup.workers))
+    results = track(in_processes(jobs, min(workers, len(jobs)) if tune else 1), "Models", len(jobs))
+    # The folds come first, so that this process tunes while the workers train what is left.
+    tried = [(next(results), fold) for fold in folds]
+    tuning = Tuner(tried, loaded, setup).tune() if folds else None
+    parts = {"syntax": analyser.stored, **dict(zip(("events", "entities"), list(results), strict=False))}
+    if tuning is not None:
+        parts["events"] = tuning.apply(parts["events"])
     _report(parts["events"], loaded, tune)
     return Model(parts).using(ner=None if isinstance(ner, bool) else ner)
-
-
-def _recipe(preset: str, analyser: Analyser) -> Tree:
-    recipe = read_recipe("fastem.events")
-    if preset not in recipe["presets"]:
-        raise FastemError(f"there is no preset {preset!r}; choose from: {', '.join(recipe['presets'])}")
-    recipe["settings"] |= recipe["presets"][preset]
-    if recipe["settings"].get("second_parse") and analyser.backward is None:
-        raise FastemError(
-            f"the preset {preset} needs a backward parser; use --syntax builtin, or train-syntax anew"
-        )
-    return recipe
 
 
 def _report(events: Tree, corpora: list[Corpus], tune: bool) -> None:

@@ -109,10 +109,13 @@ def count_look_ups() -> Counter[tuple[str, int]]:
         note("Tags", tagger, np.diff(scored[batch.sentences])[sentences].sum() * len(tagger["templates"]))
         return call()
 
-    def attach(call: Callable[[], Any], analyser: BuiltinAnalyser, batch: Batch, *rest: Any) -> None:
-        labeller, tokens = analyser.stored["labeller"], np.diff(batch.sentences)[rest[1]].sum()
+    def attach(call: Callable[[], Any], analyser: BuiltinAnalyser, *_: object) -> None:
         note("Dependencies", analyser.stored["parser"], call())
+
+    def label(call: Callable[[], Any], analyser: BuiltinAnalyser, batch: Batch, *rest: Any) -> Any:
+        labeller, tokens = analyser.stored["labeller"], np.diff(batch.sentences)[rest[0]].sum()
         note("Dependencies", labeller, tokens * len(labeller["templates"]))
+        return call()
 
     def recognise(call: Callable[[], Any], member: Member, *_: object) -> Any:
         before = member._thread.scorer.look_ups if hasattr(member._thread, "scorer") else 0
@@ -135,6 +138,7 @@ def count_look_ups() -> Counter[tuple[str, int]]:
         _wrap(owner, "__init__", keep)
     _wrap(BuiltinAnalyser, "tag", tag)
     _wrap(BuiltinAnalyser, "_attach", attach)
+    _wrap(BuiltinAnalyser, "parse", label)
     _wrap(Member, "tag", recognise)
     _wrap(Screen, "scores", screen)
     _wrap(Classifier, "scores", detect)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import shutil
 import textwrap
+from copy import deepcopy
 from pathlib import Path
 
 from lxml import etree
@@ -43,7 +44,8 @@ def sample(bench: Bench, format: str, documents: list[Document], times: int) -> 
             return path.parent
         case "ppi":
             tree = etree.parse(inputs.data("ner/AIMed/AIMed-train.xml"))
-            del tree.getroot()[bench.size(16) * times :]
+            first = tree.getroot()[: bench.size(16)]
+            tree.getroot()[:] = [deepcopy(document) for document in first * times]
             tree.write(path)
         case "genetag":
             return _first_lines("ner/GENETAG/train", "*TAGGED*", 16 * len(documents), path)

@@ -25,7 +25,7 @@ def wall_times(bench: Bench) -> dict[str, list[float]]:
 
     corpus = Corpus("GE11", bench.sample(inputs.corpus("GE11", "train"), 400))
     return {
-        RAW: pair(bench.rounds, partial(extract, bench.sample(inputs.abstracts(), 1200))),
+        RAW: pair(bench.rounds, partial(extract, bench.sample(inputs.abstracts(), 4000))),
         GIVEN: pair(bench.rounds, partial(extract, inputs.given(bench) * 6)),
         TRAINING: pair(1, partial(train, [corpus], WALL)),
     }

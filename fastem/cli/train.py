@@ -32,13 +32,6 @@ from fastem.progress import bars
     "--ner", metavar="MODEL|none", help="Take this model's recogniser, or none, and learn no other."
 )
 @click.option(
-    "--preset",
-    type=click.Choice(["fast", "accurate"]),
-    default="fast",
-    show_default=True,
-    help="An accurate model parses each sentence twice.",
-)
-@click.option(
     "--tune/--no-tune", default=True, help="Train on folds too, to tune, calibrate and estimate the score."
 )
 @options.workers

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from fastem._kernels.evidence import rank
-from fastem._kernels.graph import Graph
 from fastem.arrays import Floats, Ints, Mask, ints
 from fastem.events.detectors import (
     ArgumentDetector,
@@ -43,19 +42,12 @@ class Detected:
         return self.structures.evidence(self.accepted, self.margins)
 
 
-def _structures(context: Context, words: Candidates, judge: Judge) -> StructureDetector:
+def detect(context: Context, words: Candidates, judge: Judge) -> Detected:
+    """Start from the candidate words."""
     triggers = TriggerDetector(context, words)
     nodes = triggers.nodes(*judge(triggers))
     arguments = ArgumentDetector(context, nodes)
-    return StructureDetector(context, nodes, *arguments.links(*judge(arguments)))
-
-
-def detect(context: Context, words: Candidates, judge: Judge, second: Graph | None = None) -> Detected:
-    """Start from the candidate words. ``second`` is the graph of another parse."""
-    structures = _structures(context, words, judge)
-    if second is not None:
-        other = _structures(replace(context, graph=second), words, judge)
-        structures.hear(other, judge(other)[0])
+    structures = StructureDetector(context, nodes, *arguments.links(*judge(arguments)))
     margins, kept = judge(structures)
     accepted, margins = ints(kept.nonzero()[0]), margins[kept]
     if ranker := context.settings.get("ranker"):

@@ -11,7 +11,6 @@ from fastem._kernels.candidates import enumerate_pairs, enumerate_structures
 from fastem._kernels.evidence import gather, priors
 from fastem._kernels.features import Features
 from fastem._kernels.graph import Graph
-from fastem._kernels.hashing import Index, join_hashes
 from fastem._kernels.margins import margins as label_margins
 from fastem._kernels.margins import prefer_narrow, standings
 from fastem._kernels.scene import Scene
@@ -30,9 +29,6 @@ MAX_REACH = 128
 """Nodes on either side of a trigger that can be its arguments."""
 MAX_STRUCTURES = 4096
 """Combinations of arguments tried for one trigger."""
-
-ABSENT = -1.8
-"""The margin of a structure that one parse does not give."""
 
 PLACES = {
     "trigger": kernels.TRIGGER_PLACES,
@@ -176,18 +172,12 @@ class StructureDetector(NodeDetector):
     """The multiple argument detector. Candidates are a trigger with a combination of its links."""
 
     name = "structure"
-    _second: Floats | None = None
 
     def __init__(self, context: Context, nodes: Nodes, links: Ints, link_margins: Floats) -> None:
         schema = context.schema
         self.nodes, self.links, self.labels = nodes, links, schema.event_groups
         first = ints(links[:, SOURCE].searchsorted(np.arange(len(nodes.rows) + 1)))
-        self._first, self._link_margins, self._schema, self._settings = (
-            first,
-            link_margins,
-            schema,
-            context.settings,
-        )
+        self._first, self._link_margins = first, link_margins
         self.kernel_links = kernels.Links(links, first, schema.role_hashes)
         is_trigger = self.is_trigger = ints(schema.kinds[nodes.types] == TRIGGER)
         triggers = ints(is_trigger.nonzero()[0])
@@ -208,27 +198,6 @@ class StructureDetector(NodeDetector):
         self.heads = nodes.heads[self.triggers]
         self.allowed = schema.membership[nodes.types[self.triggers]]
         self.prior = priors(self.rows, links, link_margins, nodes.margins, context.settings)
-
-    def margins(self, scores: Floats) -> Floats:
-        found = super().margins(scores)
-        if self._second is None:
-            return found
-        share = self._settings["second_parse"]
-        return np.asarray((1 - share) * found + share * self._second[:, None], np.float32)
-
-    def hear(self, other: StructureDetector, margins: Floats) -> None:
-        """Take in the margins that the same structures have over another parse."""
-        keys, firsts = np.unique(other._keys(), return_index=True)
-        best = np.append(margins.max(axis=1, initial=ABSENT)[firsts], np.float32(ABSENT))
-        self._second = best[Index(keys).find_all(self._keys())]
-
-    def _keys(self) -> Hashes:
-        """A hash of each candidate that does not depend on the parse."""
-        nodes = self.nodes
-        places = np.where(nodes.entities < 0, nodes.heads, -1 - nodes.entities).astype(np.uint64)
-        own = join_hashes(self._schema.table[nodes.types, 0], places)
-        links = join_hashes(own[self.links[:, TARGET]], self._schema.role_hashes[self.links[:, ROLE]])
-        return join_hashes(own[self.triggers], np.append(links, np.uint64(0))[self.members].sum(axis=1))
 
     def evidence(self, accepted: Ints, margins: Floats) -> Floats:
         """What the ranker knows of these candidates, which have these margins."""

@@ -69,7 +69,5 @@ class Extractor:
 
         sentences = ints(long_runs(ints(words.words.searchsorted(pieces.sentences)), 0))
         graph = pieces.graph(analyser, sentences, self.settings.get("beam", ()))
-        backward = analyser.backward if self.settings.get("second_parse") else None
-        second = None if backward is None else pieces.graph(backward, sentences)
         context = Context(pieces, graph, self.schema, self.triggers, self._cues, self.settings)
-        return detect(context, words, judge if oracle is None else oracle(context, judge), second)
+        return detect(context, words, judge if oracle is None else oracle(context, judge))

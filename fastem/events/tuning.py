@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,19 @@ from fastem.syntax.loading import load_analyser
 class Fold:
     rest: list[Corpus]
     held: list[Corpus]
+
+
+class Tuning(NamedTuple):
+    """The settings that served best, and how they scored on the held-out documents."""
+
+    settings: Tree
+    report: Report
+
+    def apply(self, part: Tree) -> Tree:
+        """An ``events`` part with these settings, and the estimate of its score."""
+        scores = {name: round(getattr(self.report.total, name), 1) for name in ("recall", "precision", "f1")}
+        estimate = scores | {"documents": len(self.report.documents)}
+        return with_settings(part, **self.settings) | {"estimate": estimate}
 
 
 class Cut(NamedTuple):
@@ -66,8 +79,7 @@ class Tuner:
         ]
         self._usual = setup.recipe["settings"]["thresholds"]
 
-    def tune(self, part: Tree) -> tuple[Tree, Report]:
-        """A part with the settings that served best, and how they scored on the held-out documents."""
+    def tune(self) -> Tuning:
         thresholds = self._usual | {"screen": self._screen(), "structure": self._recipe["shortlist"]}
         trials = self._run(thresholds)
         gold = [event for trial in trials for document in trial.gold for event in document.events]
@@ -83,8 +95,7 @@ class Tuner:
         verdicts = _judge(trials, margins, threshold, self._recipe["lowest_hedge"])[1]
         hedges = sum(len(event.modifiers) for event in gold)
         thresholds["hedge"] = _best_cut(verdicts, "hedge", hedges, self._usual["hedge"]).score
-        part = with_settings(
-            part,
+        settings = dict[str, Any](
             thresholds=thresholds if ranker else thresholds | {"structure": threshold},
             ranker=ranker and ranker | {"threshold": threshold},
             curves={kind: _anchored(_curve(verdicts, kind)) for kind in ("event", "span")},
@@ -94,8 +105,7 @@ class Tuner:
         modifiers = frozenset(modifier for event in gold for modifier in event.modifiers)
         report = Report("full", False, {str(i): rows for i, rows in enumerate(counts)}, [], modifiers)
         report.scored = [(verdict.score, verdict.right) for verdict in verdicts if verdict.kind == "event"]
-        estimate = {name: round(getattr(report.total, name), 1) for name in ("recall", "precision", "f1")}
-        return part | {"estimate": estimate | {"documents": len(counts)}}, report
+        return Tuning(settings, report)
 
     def _run(self, thresholds: Tree) -> list[Trial]:
         models = ((EventModel(with_settings(own, thresholds=thresholds)), fold) for own, fold in self._tried)

@@ -42,11 +42,6 @@ class Analyser(Protocol):
     stored: Tree
     """The ``syntax`` part of a model that uses this analyser."""
 
-    @property
-    def backward(self) -> Analyser | None:
-        """Another analyser, which makes other mistakes, if there is one."""
-        ...
-
     def parse(self, batch: Batch, sentences: Ints, beam: Sequence[int] = ()) -> Parse:
         """Tag and parse these sentences alone. ``beam`` narrows the width and margin of any search."""
         ...

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
 
 from fastem._kernels.hashing import hash_text
 from fastem._kernels.labeller import Labeller
@@ -17,7 +15,6 @@ from fastem.storage import Tree
 from fastem.syntax.analyser import Parse
 from fastem.syntax.batch import Batch
 from fastem.syntax.chunker import load_chunker
-from fastem.syntax.mirror import Mirror
 
 
 def window(batch: Batch, tag_hashes: Hashes) -> Window:
@@ -54,10 +51,6 @@ class BuiltinAnalyser:
         if "chunker" in stored:
             load_chunker(stored["chunker"])  # so that a damaged one shows now
 
-    @cached_property
-    def backward(self) -> BuiltinAnalyser | None:
-        return BackwardAnalyser(self.stored) if "backward" in self.stored else None
-
     def tag(self, batch: Batch, sentences: Ints) -> Parse:
         """Tag these sentences, without parsing them."""
         parse = Parse.blank(batch, self.tags, self.labels)
@@ -67,24 +60,10 @@ class BuiltinAnalyser:
     def parse(self, batch: Batch, sentences: Ints, beam: Sequence[int] = ()) -> Parse:
         """Tag and parse these sentences."""
         parse, view = self.tag(batch, sentences), window(batch, self._tag_hashes)
-        self._attach(batch, view, sentences, parse, beam)
+        self._attach(view, sentences, parse, beam)
         self._labeller.label(self._label_weights, view, sentences, parse.tags, parse.heads, parse.labels)
         return parse
 
-    def _attach(self, batch: Batch, view: Window, sentences: Ints, parse: Parse, beam: Sequence[int]) -> int:
+    def _attach(self, view: Window, sentences: Ints, parse: Parse, beam: Sequence[int]) -> int:
         """Find each token's head. Returns the number of weight look-ups."""
         return self._parser.parse(self._action_weights, view, sentences, parse.tags, parse.heads, beam)
-
-
-class BackwardAnalyser(BuiltinAnalyser):
-    """The same, with the parser that reads each sentence from its end."""
-
-    def __init__(self, stored: Tree) -> None:
-        super().__init__(stored | {"parser": stored["backward"]})
-
-    def _attach(self, batch: Batch, view: Window, sentences: Ints, parse: Parse, beam: Sequence[int]) -> int:
-        mirror = Mirror(batch, self._tag_hashes)
-        mirrored = replace(parse, tags=mirror.tags(parse.tags))
-        look_ups = super()._attach(batch, mirror.window, sentences, mirrored, beam)
-        parse.heads = mirror.heads(mirrored.heads)
-        return look_ups

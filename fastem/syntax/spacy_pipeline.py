@@ -22,8 +22,6 @@ _PREPOSITIONS = ("prep", "agent", "dative")
 class SpacyAnalyser:
     """A spaCy pipeline, named by its package or its folder."""
 
-    backward = None
-
     def __init__(self, stored: Tree) -> None:
         import spacy
 

@@ -19,7 +19,6 @@ from fastem.storage import Tree
 from fastem.syntax.batch import RULES, Batch
 from fastem.syntax.builtin import BuiltinAnalyser, make_parser, make_tagger, window
 from fastem.syntax.chunker import chunk_tagger, chunk_window
-from fastem.syntax.mirror import Mirror
 from fastem.syntax.phrase_trees import Chunked
 from fastem.syntax.treebank import Sentence, gold_parse
 
@@ -44,7 +43,6 @@ def train_analyser(sentences: Sequence[Sentence], recipe: Tree | None = None) ->
             "labels": trainer.gold.label_names,
             "tagger": trainer.tagger(recipe["tagger"], trainer.everything),
             "parser": trainer.parser(recipe["parser"], tags),
-            "backward": trainer.parser(recipe["parser"], tags, backward=True),
             "labeller": trainer.labeller(recipe["labeller"], tags),
         }
     )
@@ -89,16 +87,12 @@ class Trainer:
             )
         return tags
 
-    def parser(self, recipe: Tree, tags: Ints, backward: bool = False) -> Tree:
-        view, heads = self.window, self.gold.heads
-        if backward:
-            mirror = Mirror(self.batch, hash_tags(self.gold.tag_names))
-            view, tags, heads = mirror.window, mirror.tags(tags), mirror.heads(heads)
+    def parser(self, recipe: Tree, tags: Ints) -> Tree:
         stored = {key: recipe[key] for key in ("templates", "landmarks", "beam", "margin")}
         parser = make_parser(stored | {"beam": recipe["training_beam"], "margin": NO_MARGIN})
         model = Perceptron(ACTIONS)
         for order in _epochs(recipe, self.everything, "Parser"):
-            parser.train(model, view, order, tags, heads, recipe["dropout"])
+            parser.train(model, self.window, order, tags, self.gold.heads, recipe["dropout"])
         return stored | _packed(model, recipe)
 
     def labeller(self, recipe: Tree, tags: Ints) -> Tree:

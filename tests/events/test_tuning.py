@@ -17,7 +17,6 @@ from fastem.learning.calibration import calibrated, fit_curve
 from fastem.learning.folds import deal
 from fastem.recipes import read_recipe
 from tests import toy
-from tests.stored.output import STORED
 
 NOISY = (toy.binding, toy.sometimes("detected", 0.65), toy.sometimes("seen", 0.12))
 
@@ -132,25 +131,6 @@ def test_folds_hold_each_document_once_and_part_no_article(seed):
     assert (folds.sum(axis=0) == 1).all()
     pairs = set(zip(np.ravel(numbers), folds.argmax(axis=0).ravel(), strict=True))
     assert len(pairs) == len(set(np.ravel(numbers)))
-
-
-def test_the_accurate_preset_hears_a_second_parse():
-    corpus = toy.corpus("a", 40)
-    fast, accurate = (
-        fastem.train(corpus, ner=False, preset=name, tune=False) for name in ("fast", "accurate")
-    )
-    gold = toy.corpus("unseen", 20)
-    assert fastem.evaluate(gold, accurate.pipe(gold)).total.f1 == 100
-    text = "MEK1 but not JAK2, a kinase found in most tissues, binds weakly to CD40 and TRAF2."
-    text += " Loss of IL-4 in turn inhibits both growth and phosphorylation of STAT1 by Smad3 binding."
-    scores = [
-        [e.score for e in model(text, toy.given(text, *toy.PROTEINS)).events] for model in (fast, accurate)
-    ]
-    assert scores[0] != scores[1]
-    with pytest.raises(fastem.FastemError, match="backward parser"):
-        fastem.train(corpus, preset="accurate", syntax=STORED / "format-1" / "syntax")
-    with pytest.raises(fastem.FastemError, match="fast, accurate"):
-        fastem.train(corpus, preset="best")
 
 
 def test_doubt_about_an_entity_lowers_its_events(noisy):

@@ -70,7 +70,7 @@ def models():
         toy.methylation,
         *(toy.sometimes(v, 0.4) for v in ("seen", "found")),
     )
-    tuned = fastem.train(toy.corpus("noisy", 100, patterns=patterns), syntax=plain, preset="accurate")
+    tuned = fastem.train(toy.corpus("noisy", 100, patterns=patterns), syntax=plain)
     # No ranker beats the plain margin on so simple a corpus, so this one learns from made-up evidence.
     evidence = 2 * np.random.RandomState(0).randn(2000, 15).astype(np.float32)
     ranker = fit_ranker(evidence, evidence.sum(axis=1) > 0, read_recipe("fastem.events")["tuning"]["ranker"])

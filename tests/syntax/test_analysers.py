@@ -164,9 +164,3 @@ def test_remembered_sums_do_not_change_a_parse(bundled, words):
         alone, first = Batch.from_words([sentence]), together.sentences[number]
         own = bundled.analyser.parse(alone, alone.every_sentence).heads
         assert np.where(own < 0, -1, own + first).tolist() == heads[first : first + len(own)].tolist()
-
-
-def test_the_backward_parser_learns_the_same_trees(tmp_path):
-    (tmp_path / "train.conllu").write_text(treebank(80, 1))
-    analyser = fastem.train_syntax(tmp_path / "train.conllu").analyser.backward
-    assert score(analyser, list(read_treebank(tmp_path / "train.conllu")))["las"] == 100
