@@ -87,9 +87,11 @@ def measure(bench: Bench) -> Iterator[Table]:
         bulk("dask", path, "--scheduler", cluster.scheduler_address)
     kill_midway(line("resumed", path, "--workers=2"), scratch / "resumed", len(records) // shard // 2)
     bulk("resumed", path, "--workers=2")
+    by_version = sorted(documents, key=lambda document: document.metadata.get("version", 1))
+    standing = sorted({d.metadata["pmid"]: d.text for d in by_version}.values())
     for name in ("one", "many-one", "many-two"):
         found = [d for own in (scratch / name).glob("*.jsonl") for d in fastem.read(own)]
-        check({d.text for d in found} == {d.text for d in documents}, f"the run {name!r} lost records")
+        check(sorted(d.text for d in found) == standing, f"the run {name!r} lost records")
         check(any(d.events for d in found), "no event was found")
     outputs = len({digest(scratch / name) for name in ("one", "two", "dask", "resumed")})
     source = Source("", str(path), ".xml", "utf-8", False)

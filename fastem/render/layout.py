@@ -26,6 +26,8 @@ LONGEST_NAME = 32
 """Characters. The whole of a longer name shows on hover."""
 PORT_GAP, LABEL_GAP, LEVEL_GAP, CORNER = 8, 2, 14, 5
 
+Fragments = tuple[tuple[int, int], ...]
+
 _WORD = re.compile(r"\S+\s*|\s+")
 _EMS = dict.fromkeys(" fijlrtI-.,", 0.36) | dict.fromkeys("mwMW", 0.95)
 
@@ -57,9 +59,10 @@ class Arc:
     end: int = 0
     """Where it meets the target."""
 
-    @property
-    def rightwards(self) -> bool:
-        return self.source.place <= self.target.place
+    rightwards: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.rightwards = self.source.place <= self.target.place
 
     @property
     def role_box(self) -> tuple[int, int]:
@@ -90,8 +93,10 @@ class Layout:
 
 
 def lay_out(passage: Passage) -> Layout:
-    cells = _cells(passage)
-    labels = _labels(passage, cells)
+    items: list[Entity | Event] = [*passage.entities, *passage.events]
+    parts = [span.fragments or ((span.start, span.end),) for span in map(span_of, items)]
+    cells = _cells(passage, items, parts)
+    labels = _labels(items, parts, cells)
     arguments = [(event, argument) for event in passage.events for argument in event.arguments]
     arcs = [
         Arc(labels[id(event)], labels[id(argument.target)], _name(argument.role))
@@ -125,15 +130,10 @@ def _name(name: str) -> str:
     return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
 
-def _fragments(item: Entity | Event) -> tuple[tuple[int, int], ...]:
-    span = span_of(item)
-    return span.fragments or ((span.start, span.end),)
-
-
-def _cells(passage: Passage) -> list[Cell]:
+def _cells(passage: Passage, items: list[Entity | Event], parts: list[Fragments]) -> list[Cell]:
     """A cell for each run of overlapping spans, and one for each word between them that an arc may cross."""
-    items: list[Entity | Event] = [*passage.entities, *passage.events]
-    marked = sorted([(*part, item) for item in items for part in _fragments(item)], key=itemgetter(0, 1))
+    marked = [(start, end, item) for item, own in zip(items, parts, strict=True) for start, end in own]
+    marked.sort(key=itemgetter(0, 1))
     cells: list[Cell] = []
     done, offset = passage.start, passage.start
     reaches = sorted(map(extent_of, passage.events))
@@ -153,15 +153,14 @@ def _cells(passage: Passage) -> list[Cell]:
     return cells + words(offset + len(passage.text))
 
 
-def _labels(passage: Passage, cells: list[Cell]) -> dict[int, Label]:
+def _labels(items: list[Entity | Event], parts: list[Fragments], cells: list[Cell]) -> dict[int, Label]:
     """Each annotation's label, by its identity. Further events of one type on one trigger get a number."""
-    items: list[Entity | Event] = [*passage.entities, *passage.events]
-    placed = [(min(_fragments(item)), isinstance(item, Event), item.type, item) for item in items]
+    placed = [(min(own), isinstance(i, Event), i.type, own, i) for i, own in zip(items, parts, strict=True)]
     starts = [cell.start for cell in cells]
     labels: dict[int, Label] = {}
     previous, number = None, 1
-    for place, (first, is_event, _, item) in enumerate(sorted(placed, key=itemgetter(0, 1, 2))):
-        key = (_fragments(item), item.type) if is_event else None
+    for place, (first, is_event, name, own, item) in enumerate(sorted(placed, key=itemgetter(0, 1, 2))):
+        key = (own, name) if is_event else None
         previous, number = key, number + 1 if key and key == previous else 1
         cell = bisect_right(starts, first[0]) - 1
         label = labels[id(item)] = Label(item, _name(item.type) if number == 1 else str(number), cell, place)
@@ -194,6 +193,10 @@ def _assign_levels(arcs: list[Arc], cells: list[Cell]) -> list[Arc]:
 
 def _place(cell: Cell) -> None:
     """Set the labels side by side, fix the ends of their arcs, and widen the cell to hold it all."""
+    if len(cell.labels) == 1 and not (label := cell.labels[0]).arcs:  # most entities
+        label.width = text_width(label.text, LABEL_FONT) + 10
+        label.left, cell.width = -(label.width // 2), (label.width + LABEL_GAP) // 2 * 2 + 2
+        return
     ports = [_ports(label) for label in cell.labels]
     edges = [0]
     for label, ends in zip(cell.labels, ports, strict=True):

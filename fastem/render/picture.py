@@ -33,7 +33,7 @@ _HUES = {
 }
 """The commonest types, kept apart by hand. Any other takes its hue from its name."""
 _SPACES = re.compile(r"\s+")
-_SPECIAL = re.compile(r"""[&<>"']|  """)
+_SPECIAL = re.compile(r"""[&<>"'\0]""")
 _STYLED_MODIFIERS = ("Negation", "Speculation")
 
 
@@ -72,7 +72,7 @@ def hue(name: str) -> int:
 
 
 def _text(text: str) -> str:
-    return escape(text.replace("\0", "\ufffd"))
+    return escape(text.replace("\0", "\ufffd")) if _SPECIAL.search(text) else text
 
 
 _name = lru_cache(maxsize=1024)(_text)
@@ -83,8 +83,8 @@ class _Painter:
     """Places in a cell count from its middle."""
 
     def __init__(self, passage: Passage, flags: Mapping[int, str]) -> None:
-        self._passage, self._flags = passage, flags
-        self._plain = passage.text.isprintable() and not _SPECIAL.search(passage.text)
+        self._passage, self._flags, text = passage, flags, passage.text
+        self._plain = text.isprintable() and "  " not in text and not _SPECIAL.search(text)
         self._classes = {
             id(event): f" fe-{n % GROUPS}"
             + "".join([f" fe-{name.lower()}" for name in _STYLED_MODIFIERS if name in event.modifiers])
@@ -113,18 +113,20 @@ class _Painter:
 
     def _marked(self, cell: Cell) -> str:
         """The text, each part in the colour of the span that starts last among those that cover it."""
+        if len(cell.marked) == 1 and cell.start < cell.end:
+            return self._mark(*cell.marked[0])
         waiting, parts = cell.marked[::-1], []
         begun: list[tuple[int, int, Entity | Event]] = []
-        edges = (
-            waiting[0][:2] if len(waiting) == 1 else sorted({edge for span in waiting for edge in span[:2]})
-        )
-        for start, end in pairwise(edges if cell.start < cell.end else ()):
+        for start, end in pairwise(sorted({edge for span in waiting for edge in span[:2]})):
             while waiting and waiting[-1][0] <= start:
                 begun.append(waiting.pop())
             while begun[-1][1] < end:
                 begun.pop()
-            parts.append(f'<mark style="--h:{hue(begun[-1][2].type)}">{self._slice(start, end)}</mark>')
+            parts.append(self._mark(start, end, begun[-1][2]))
         return "".join(parts)
+
+    def _mark(self, start: int, end: int, item: Entity | Event) -> str:
+        return f'<mark style="--h:{hue(item.type)}">{self._slice(start, end)}</mark>'
 
     def _label(self, label: Label) -> str:
         item, flag = label.item, self._flags.get(id(label.item))
