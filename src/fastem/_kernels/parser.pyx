@@ -266,7 +266,7 @@ cdef class Search:
                         self.locate(self.beam + i)
                     job, memo.key, memo.job, located = &self.jobs[jobs], keys[group], jobs, i
                     job.key, job.first, job.count = keys[group], used, self.describe_group(group, &self.waiting[used])
-                    self.model.expect(&self.waiting[used], job.count)
+                    self.model.preload(&self.waiting[used], job.count)
                     jobs, used = jobs + 1, used + job.count
                 owed[GROUPS * i + group] = memo.job
                 for action in range(3 if memo.job < 0 else 0):

@@ -11,7 +11,7 @@ cdef enum:
 cdef class Linear:
     cdef readonly int classes
 
-    cdef void expect(self, const hash_t* features, int count) noexcept nogil
+    cdef void preload(self, const hash_t* features, int count) noexcept nogil
     cdef void score(self, const hash_t* features, int count, int32_t* scores) noexcept nogil
     cdef int best(self, const hash_t* features, int count) noexcept nogil
 

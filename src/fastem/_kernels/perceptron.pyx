@@ -17,7 +17,7 @@ cdef inline int8_t check_byte(hash_t feature) noexcept nogil:
 cdef class Linear:
     """Scores each class from hashed features."""
 
-    cdef void expect(self, const hash_t* features, int count) noexcept nogil:
+    cdef void preload(self, const hash_t* features, int count) noexcept nogil:
         """Start loading weights that will be read soon."""
 
     cdef void score(self, const hash_t* features, int count, int32_t* scores) noexcept nogil:
@@ -43,7 +43,7 @@ cdef class Table(Linear):
             raise ValueError("a weight table has the wrong shape")
         self.rows, self.classes, self.shift = rows, classes, 65 - int(size).bit_length()
 
-    cdef void expect(self, const hash_t* features, int count) noexcept nogil:
+    cdef void preload(self, const hash_t* features, int count) noexcept nogil:
         cdef const int8_t* rows = &self.rows[0, 0]
         cdef Py_ssize_t i, lanes = self.rows.shape[1], shift = self.shift
         for i in range(count):
