@@ -62,8 +62,6 @@ def _unlearned(document: Document) -> Iterator[Omission]:
         key = relation.id or tuple(target for _, target in relation.arguments)
         name = f"{relation.id} ({relation.type})" if relation.id else relation.type
         yield Omission(key, "relation", f"{name} is left out: only events, which have triggers, are learned")
-    for group in document.equivalences:
-        yield Omission(tuple(group), "equivalence", f"Equiv {' '.join(group)} is used only in scoring")
     for attribute in document.attributes:
         name = f"{attribute.id} ({f'{attribute.type} {attribute.value}'.strip()})"
         yield Omission(attribute.id, "attribute", f"{name} is left out: only flags on events are learned")

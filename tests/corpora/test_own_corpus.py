@@ -32,7 +32,7 @@ ODD = [
     ("E5\tBinding:T10 " + " ".join(f"Theme{n}:T5" for n in range(9)), "arguments"),
     ("R1\tPart-of Arg1:T2 Arg2:T1\t", "relation"),
     ("*\tAlias T2 T3", "relation"),
-    ("*\tEquiv T1 T2", "equivalence"),
+    ("*\tEquiv T1 T2", ""),
     ("A1\tConfidence E1 High", "attribute"),
     ("A2\tMutant T3", "attribute"),
     ("A3\tNegation E1", ""),
